@@ -1,0 +1,16 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.db.models import F
+
+from chat.models import Conversation
+
+
+@contextmanager
+def changing(conversation: Conversation) -> Iterator[None]:
+    """A transaction in which nobody else changes this chat, and `conversation` is up to date."""
+    with transaction.atomic():
+        Conversation.objects.filter(pk=conversation.pk).update(version=F("version") + 1)
+        conversation.refresh_from_db()
+        yield

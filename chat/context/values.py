@@ -1,0 +1,150 @@
+"""A chat as the planner sees it. All counts are tiktoken's; `Budget` knows the model's."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from typing import Literal
+
+from chat.llm.values import Call, Echo, Image, ToolSchema
+
+Role = Literal["user", "assistant"]
+
+SLOTS = 100_000
+
+
+def position(depth: int, index: int = 0) -> int:
+    """One number that orders the files and tool calls of a branch."""
+    return depth * SLOTS + index
+
+
+@dataclass(frozen=True, slots=True)
+class Reach:
+    """How far each step has gone. Whatever stands before a mark is affected."""
+
+    files: int = 0  # position: files are placeholders
+    results: int = 0  # position: tool results are placeholders
+    activity: int = 0  # position: tool calls and their results are left out
+    summary: int = 0  # depth: messages are covered by the summary
+
+
+class FileUse(StrEnum):
+    WHOLE = "whole"
+    SEARCHED = "searched"
+    MOVED = "moved"  # attached again further on, and sent there
+    UNSEEN = "unseen"  # an image, for a model that takes none
+    WITHHELD = "withheld"  # excluded, deleted or unreadable
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    id: int
+    position: int
+    name: str
+    text: str
+    tokens: int
+    use: FileUse = FileUse.WHOLE
+    image: Image | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ToolUse:
+    """A call with its result: one value, so that nothing can part them."""
+
+    position: int
+    call: Call
+    call_tokens: int
+    result: str
+    result_tokens: int
+
+
+@dataclass(frozen=True, slots=True)
+class Round:
+    """What the model said before a batch of tool calls, and the batch."""
+
+    said: str
+    said_tokens: int
+    uses: tuple[ToolUse, ...]
+    echo: Echo | None = None
+
+    @property
+    def position(self) -> int:
+        return self.uses[0].position
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A message. A reply's `text` follows its `rounds`."""
+
+    id: int
+    depth: int
+    role: Role
+    text: str
+    tokens: int
+    files: tuple[File, ...] = ()
+    rounds: tuple[Round, ...] = ()
+
+
+class Section(StrEnum):
+    GOAL = "goal"
+    INSTRUCTIONS = "instructions"
+    FACTS = "facts"
+    QUESTIONS = "questions"
+    NEXT = "next"
+    QUOTED = "quoted"  # the digest: the user's own sentences
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    """One line of a summary, drawn from the messages at depths `first` to `last`."""
+
+    section: Section
+    text: str
+    first: int
+    last: int
+    heading: str = ""  # its section's name in the chat's language
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    text: str
+    tokens: int
+
+
+@dataclass(frozen=True, slots=True)
+class Preamble:
+    """The part of a request that is never shortened."""
+
+    instructions: str = ""
+    pins: tuple[str, ...] = ()
+    tools: tuple[ToolSchema, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Recalled:
+    """Exact older words: characters `start` to `end` of a message or of a searched file."""
+
+    text: str
+    start: int
+    end: int
+    message_id: int | None = None
+    role: Role | None = None
+    at: datetime | None = None
+    file_id: int | None = None
+    source: str = ""  # a file's name and the place in it
+
+
+@dataclass(frozen=True, slots=True)
+class Transcript:
+    """The end of a branch, from where its summary stops.
+
+    `open` says that the last turn is still being answered. A branch far longer than the window is
+    not loaded whole: `unread` counts the tokens between the summary and the first entry.
+    """
+
+    entries: tuple[Entry, ...]
+    preamble: Preamble = Preamble()
+    reach: Reach = Reach()
+    summary: Summary | None = None
+    open: bool = False
+    unread: int = 0
+    searches_files: bool = False

@@ -1,0 +1,22 @@
+from chat.models.compactions import Compaction, Piece, Summary, SummaryJob
+from chat.models.connections import Connection, LanguageModel
+from chat.models.conversations import Conversation, Preferences
+from chat.models.messages import Attachment, Message, Preamble
+from chat.models.pins import Pin
+from chat.models.tools import ToolCall
+
+__all__ = [
+    "Attachment",
+    "Compaction",
+    "Connection",
+    "Conversation",
+    "LanguageModel",
+    "Message",
+    "Piece",
+    "Pin",
+    "Preamble",
+    "Preferences",
+    "Summary",
+    "SummaryJob",
+    "ToolCall",
+]

@@ -1,0 +1,131 @@
+from collections.abc import Iterable
+from dataclasses import asdict
+from typing import Any
+
+from django.db import models
+from django.utils import timezone
+
+from chat.context.values import Reach, Section, Statement
+from chat.models.conversations import Conversation
+from chat.models.messages import Message
+from knowledge.fields import JSONField, TextField
+from knowledge.leases import Leased
+
+
+def lines_of(statements: Iterable[Statement]) -> list[dict[str, Any]]:
+    return [asdict(statement) for statement in statements]
+
+
+class Statements(models.Model):
+    lines = JSONField(default=list)
+    tokens = models.PositiveIntegerField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def statements(self) -> list[Statement]:
+        return [Statement(**{**line, "section": Section(line["section"])}) for line in self.lines]
+
+
+class Piece(Statements):
+    """A model's summary of the messages from depth `start` up to `end`, held until it is due."""
+
+    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="pieces")
+    start = models.PositiveIntegerField()
+    end = models.PositiveIntegerField()
+    last = models.ForeignKey(Message, models.CASCADE, related_name="+")
+    merged = models.BooleanField(default=False, help_text="Written from other pieces.")
+    model_name = models.CharField(max_length=200, blank=True)
+    prompt_tokens = models.PositiveIntegerField(default=0)
+    completion_tokens = models.PositiveIntegerField(default=0)
+    seconds = models.FloatField(default=0)
+
+    def __str__(self) -> str:
+        return f"Piece of messages {self.start + 1} to {self.end}"
+
+
+class Summary(Statements):
+    """What requests carry for the messages before depth `end`. It never changes: it is replaced."""
+
+    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="summaries")
+    end = models.PositiveIntegerField()
+    written = models.BooleanField(help_text="Otherwise a digest stands in for some or all of it.")
+    text = TextField()
+
+    class Meta:
+        verbose_name_plural = "summaries"
+
+    def __str__(self) -> str:
+        return f"Summary of the first {self.end} messages"
+
+
+class Compaction(models.Model):
+    """A record laid over the tree. It holds on any branch that contains `through`."""
+
+    class Trigger(models.TextChoices):
+        THRESHOLD = "threshold", "The chat reached its threshold"
+        SEND = "send", "A message would not fit"
+        REFUSAL = "refusal", "The server refused a request as too long"
+        USER = "user", "The user asked"
+
+    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="compactions")
+    through = models.ForeignKey(Message, models.CASCADE, related_name="+")
+    shown_after = models.PositiveIntegerField(help_text="The depth that its marker follows.")
+    trigger = models.CharField(max_length=10, choices=Trigger)
+    undone = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    files_reach = models.PositiveBigIntegerField(default=0)
+    results_reach = models.PositiveBigIntegerField(default=0)
+    activity_reach = models.PositiveBigIntegerField(default=0)
+    summary_reach = models.PositiveIntegerField(default=0)
+    summary = models.ForeignKey(Summary, models.SET_NULL, null=True, related_name="compactions")
+
+    window = models.PositiveIntegerField()
+    tokens_before = models.PositiveBigIntegerField()
+    tokens_after = models.PositiveIntegerField()
+    freed = JSONField(default=dict, help_text="The tokens freed by each step that ran.")
+    removed_files = JSONField(default=list, help_text="The positions of what left the request.")
+    removed_results = JSONField(default=list)
+
+    model_name = models.CharField(max_length=200, blank=True, help_text="The summarising model.")
+    prompt_tokens = models.PositiveBigIntegerField(default=0)
+    completion_tokens = models.PositiveIntegerField(default=0)
+    seconds = models.FloatField(default=0, help_text="The time that its summary took to write.")
+    failure = TextField(blank=True, help_text="Why a digest stands in.")
+
+    def __str__(self) -> str:
+        return f"Compaction {self.pk}"
+
+    @property
+    def reach(self) -> Reach:
+        return Reach(self.files_reach, self.results_reach, self.activity_reach, self.summary_reach)
+
+
+class SummaryJob(Leased):
+    """The writing of a chat's pieces. The row exists only while there is something to tell."""
+
+    class Status(models.TextChoices):
+        WRITING = "writing"
+        ASKING = "asking", "Waiting for the user's consent"
+        CANCELLED = "cancelled"
+        FAILED = "failed"
+
+    conversation = models.OneToOneField(
+        Conversation, models.CASCADE, primary_key=True, related_name="summary_job"
+    )
+    status = models.CharField(max_length=10, choices=Status, default=Status.WRITING)
+    end = models.PositiveIntegerField(help_text="The depth up to which pieces are wanted.")
+    asked = models.BooleanField(default=False, help_text="Compact up to `end` when it is done.")
+    focus = TextField(blank=True)
+    consented = models.BooleanField(default=False)
+    language = models.CharField(max_length=10, blank=True)
+    tokens = models.PositiveBigIntegerField(default=0, help_text="How much there is to read.")
+    tokens_read = models.PositiveBigIntegerField(default=0)
+    error = TextField(blank=True)
+    updated_at = models.DateTimeField(auto_now=True)
+
+    def __str__(self) -> str:
+        return f"Summary job of chat {self.pk}"

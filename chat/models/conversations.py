@@ -1,0 +1,78 @@
+from typing import TYPE_CHECKING
+from uuid import uuid4
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from chat.models.connections import LanguageModel
+from knowledge.fields import JSONField, TextField
+from knowledge.models import KnowledgeBase
+
+if TYPE_CHECKING:
+    from chat.models.compactions import Compaction
+    from chat.models.messages import Message
+
+
+class Conversation(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="conversations"
+    )
+    knowledge = models.OneToOneField(KnowledgeBase, models.CASCADE, related_name="conversation")
+    title = TextField(blank=True)
+    title_generated = models.BooleanField(default=True)
+    instructions = TextField(blank=True)
+    model = models.ForeignKey(
+        LanguageModel,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="Empty for the model that the server was started with.",
+    )
+    calibration = JSONField(default=dict, editable=False)
+    threshold = models.PositiveSmallIntegerField(
+        default=90, help_text="The percentage of the budget at which the chat is shortened."
+    )
+    shortens_itself = models.BooleanField(default=True)
+    nudge_dismissed = models.BooleanField(default=False)
+    archived = models.BooleanField(default=False)
+    sample = models.BooleanField(default=False)
+    version = models.PositiveBigIntegerField(
+        default=0, editable=False, help_text="Counts changes, so that a tab can tell it is behind."
+    )
+    created_at = models.DateTimeField(auto_now_add=True)
+    active_at = models.DateTimeField(null=True, help_text="Empty until the first message.")
+
+    class Meta:
+        indexes = [models.Index(fields=["owner", "archived", "-active_at"], name="chat_list")]
+
+    def __str__(self) -> str:
+        return self.title or _("New chat")
+
+    def get_absolute_url(self) -> str:
+        return reverse("chat", args=[self.pk])
+
+    def branch(self) -> "models.QuerySet[Message]":
+        """The messages of the current branch, oldest first."""
+        return self.messages.filter(on_branch=True).order_by("depth")
+
+    def markers(self) -> "models.QuerySet[Compaction]":
+        """The compactions that hold on the current branch. The last one is in force."""
+        holding = self.compactions.filter(through__on_branch=True, undone=False)
+        return holding.order_by("summary_reach", "through__depth", "pk")
+
+
+class Preferences(models.Model):
+    user = models.OneToOneField(
+        settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="preferences"
+    )
+    instructions = TextField(blank=True, help_text="New chats start with these.")
+
+    class Meta:
+        verbose_name_plural = "preferences"
+
+    def __str__(self) -> str:
+        return f"Preferences of {self.user}"

@@ -1,0 +1,130 @@
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from chat.models.conversations import Conversation
+from knowledge.fields import JSONField, TextField
+from knowledge.leases import Leased
+from knowledge.models import File
+
+
+class Message(Leased):
+    """A node of a chat's tree. A reply is one message, however many tools it calls.
+
+    `on_branch` marks the path that the chat shows, so any stretch of it is one indexed read.
+    """
+
+    class Role(models.TextChoices):
+        USER = "user"
+        ASSISTANT = "assistant"
+
+    class Status(models.TextChoices):
+        RUNNING = "running"
+        DONE = "done"
+        CUT_OFF = "cut_off"
+        STOPPED = "stopped"
+        FAILED = "failed"
+        HELD = "held", "Held until the user shortens the chat"
+        FORGOTTEN = "forgotten"
+
+    class Wait(models.TextChoices):
+        TURN = "turn", "The reply before it"
+        FILES = "files"
+        MODEL = "model", "The built-in model"
+        SERVER = "server", "A busy server"
+        SUMMARY = "summary", "A summary that the user asked for"
+
+    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="messages")
+    # Messages go only with their whole chat or from its end, and a cascade would walk the chain.
+    parent = models.ForeignKey("self", models.DO_NOTHING, null=True, related_name="children")
+    depth = models.PositiveIntegerField()
+    on_branch = models.BooleanField(default=True)
+    role = models.CharField(max_length=10, choices=Role)
+    status = models.CharField(max_length=10, choices=Status, default=Status.DONE)
+    waits_for = models.CharField(max_length=10, choices=Wait, blank=True)
+    send_id = models.UUIDField(null=True, editable=False, help_text="A resend makes no copy.")
+    created_at = models.DateTimeField(default=timezone.now)
+    tokens = models.PositiveIntegerField(default=0)
+
+    origin = models.ForeignKey(
+        "self",
+        models.DO_NOTHING,
+        null=True,
+        editable=False,
+        related_name="copies",
+        help_text="In a continued chat, the message that this one copies.",
+    )
+    carries_summary = models.BooleanField(
+        default=False, help_text="It copies the summary of everything up to its origin."
+    )
+
+    model_name = models.CharField(max_length=200, blank=True)
+    prompt_tokens = models.PositiveIntegerField(default=0, help_text="Over all its requests.")
+    completion_tokens = models.PositiveIntegerField(default=0)
+    fill = models.PositiveSmallIntegerField(
+        null=True, help_text="The percentage of the budget that its last request used."
+    )
+    receipt = JSONField(null=True, editable=False, help_text="What its last request was made of.")
+    error = TextField(blank=True)
+    reasoning = TextField(blank=True)
+    text = TextField(blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["conversation", "depth"], condition=Q(on_branch=True), name="one_branch"
+            ),
+            models.UniqueConstraint(
+                fields=["conversation", "send_id"],
+                condition=Q(send_id__isnull=False),
+                name="sent_once",
+            ),
+        ]
+        indexes = [
+            models.Index(
+                fields=["conversation", "depth"], condition=Q(on_branch=False), name="off_branch"
+            ),
+            models.Index(
+                fields=["conversation", "lease_until"],
+                condition=Q(status="running"),
+                name="running",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.get_role_display()} message {self.pk}"
+
+    def versions(self) -> "models.QuerySet[Message]":
+        """This message with its edits or regenerations, oldest first."""
+        siblings = Message.objects.filter(conversation=self.conversation_id, parent=self.parent_id)
+        return siblings.filter(role=self.role).order_by("pk")
+
+
+class Attachment(models.Model):
+    """A file's place in a chat. Without a message, it is staged to go with the next one."""
+
+    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="attachments")
+    message = models.ForeignKey(Message, models.CASCADE, null=True, related_name="attachments")
+    file = models.ForeignKey(File, models.CASCADE, related_name="attachments")
+    position = models.PositiveBigIntegerField(null=True)
+
+    class Meta:
+        ordering = ["position", "pk"]
+        constraints = [
+            models.UniqueConstraint(fields=["file"], condition=Q(message=None), name="staged_once")
+        ]
+
+    def __str__(self) -> str:
+        return f"Attachment {self.pk}"
+
+
+class Preamble(models.Model):
+    """Instructions and tool schemas as they once were, for receipts to refer to."""
+
+    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="preambles")
+    fingerprint = models.CharField(max_length=64)
+    instructions = TextField(blank=True)
+    tools = JSONField(default=list)
+
+    def __str__(self) -> str:
+        return f"Preamble {self.pk}"

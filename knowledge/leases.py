@@ -1,0 +1,42 @@
+"""Work is claimed by a conditional UPDATE, so a task may run twice or die at any point."""
+
+from datetime import datetime, timedelta
+from typing import Self
+from uuid import uuid4
+
+from django.db import models
+from django.utils import timezone
+
+TERM = timedelta(seconds=15)
+
+
+def expiry() -> datetime:
+    return timezone.now() + TERM
+
+
+def unheld() -> models.Q:
+    return models.Q(lease_until=None) | models.Q(lease_until__lt=timezone.now())
+
+
+class Leased(models.Model):
+    lease = models.UUIDField(null=True, editable=False)
+    lease_until = models.DateTimeField(null=True, editable=False)
+
+    class Meta:
+        abstract = True
+
+    def claim(self, **conditions: object) -> bool:
+        """Take the lease, unless someone holds it or the row no longer meets `conditions`."""
+        self.lease, self.lease_until = uuid4(), expiry()
+        free = type(self)._base_manager.filter(unheld(), pk=self.pk, **conditions)
+        return bool(free.update(lease=self.lease, lease_until=self.lease_until))
+
+    def held(self) -> models.QuerySet[Self]:
+        """This row, for as long as this instance's lease is the one on it."""
+        return type(self)._base_manager.filter(pk=self.pk, lease=self.lease, lease__isnull=False)
+
+    def renew(self, **changes: object) -> bool:
+        return bool(self.held().update(lease_until=expiry(), **changes))
+
+    def release(self, **changes: object) -> bool:
+        return bool(self.held().update(lease=None, lease_until=None, **changes))
