@@ -1,0 +1,717 @@
+import uuid
+
+import django.db.models.deletion
+import django.utils.timezone
+from django.conf import settings
+from django.db import migrations, models
+
+import knowledge.fields
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        ("auth", "0012_alter_user_first_name_max_length"),
+        ("knowledge", "0001_initial"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="Connection",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=100)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Conversation",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=uuid.uuid4, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                ("title", knowledge.fields.TextField(blank=True)),
+                ("title_generated", models.BooleanField(default=True)),
+                ("instructions", knowledge.fields.TextField(blank=True)),
+                ("calibration", knowledge.fields.JSONField(default=dict, editable=False)),
+                (
+                    "threshold",
+                    models.PositiveSmallIntegerField(
+                        default=90,
+                        help_text="The percentage of the budget at which the chat is shortened.",
+                    ),
+                ),
+                ("shortens_itself", models.BooleanField(default=True)),
+                ("nudge_dismissed", models.BooleanField(default=False)),
+                ("archived", models.BooleanField(default=False)),
+                ("sample", models.BooleanField(default=False)),
+                (
+                    "version",
+                    models.PositiveBigIntegerField(
+                        default=0,
+                        editable=False,
+                        help_text="Counts changes, so that a tab can tell it is behind.",
+                    ),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "active_at",
+                    models.DateTimeField(help_text="Empty until the first message.", null=True),
+                ),
+                (
+                    "knowledge",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="conversation",
+                        to="knowledge.knowledgebase",
+                    ),
+                ),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="conversations",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Preferences",
+            fields=[
+                (
+                    "user",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="preferences",
+                        serialize=False,
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "instructions",
+                    knowledge.fields.TextField(blank=True, help_text="New chats start with these."),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "preferences",
+            },
+        ),
+        migrations.CreateModel(
+            name="SummaryJob",
+            fields=[
+                ("lease", models.UUIDField(editable=False, null=True)),
+                ("lease_until", models.DateTimeField(editable=False, null=True)),
+                (
+                    "conversation",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="summary_job",
+                        serialize=False,
+                        to="chat.conversation",
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("writing", "Writing"),
+                            ("asking", "Waiting for the user's consent"),
+                            ("cancelled", "Cancelled"),
+                            ("failed", "Failed"),
+                        ],
+                        default="writing",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "end",
+                    models.PositiveIntegerField(
+                        help_text="The depth up to which pieces are wanted."
+                    ),
+                ),
+                (
+                    "asked",
+                    models.BooleanField(
+                        default=False, help_text="Compact up to `end` when it is done."
+                    ),
+                ),
+                ("focus", knowledge.fields.TextField(blank=True)),
+                ("consented", models.BooleanField(default=False)),
+                ("language", models.CharField(blank=True, max_length=10)),
+                (
+                    "tokens",
+                    models.PositiveBigIntegerField(
+                        default=0, help_text="How much there is to read."
+                    ),
+                ),
+                ("tokens_read", models.PositiveBigIntegerField(default=0)),
+                ("error", knowledge.fields.TextField(blank=True)),
+                ("updated_at", models.DateTimeField(auto_now=True)),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="LanguageModel",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=200)),
+                ("calibration", knowledge.fields.JSONField(default=dict, editable=False)),
+                (
+                    "connection",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="language_models",
+                        to="chat.connection",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="conversation",
+            name="model",
+            field=models.ForeignKey(
+                blank=True,
+                help_text="Empty for the model that the server was started with.",
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="chat.languagemodel",
+            ),
+        ),
+        migrations.CreateModel(
+            name="Message",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("lease", models.UUIDField(editable=False, null=True)),
+                ("lease_until", models.DateTimeField(editable=False, null=True)),
+                ("depth", models.PositiveIntegerField()),
+                ("on_branch", models.BooleanField(default=True)),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[("user", "User"), ("assistant", "Assistant")], max_length=10
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("running", "Running"),
+                            ("done", "Done"),
+                            ("cut_off", "Cut Off"),
+                            ("stopped", "Stopped"),
+                            ("failed", "Failed"),
+                            ("held", "Held until the user shortens the chat"),
+                            ("forgotten", "Forgotten"),
+                        ],
+                        default="done",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "waits_for",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("turn", "The reply before it"),
+                            ("files", "Files"),
+                            ("model", "The built-in model"),
+                            ("server", "A busy server"),
+                            ("summary", "A summary that the user asked for"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "send_id",
+                    models.UUIDField(
+                        editable=False, help_text="A resend makes no copy.", null=True
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("tokens", models.PositiveIntegerField(default=0)),
+                (
+                    "carries_summary",
+                    models.BooleanField(
+                        default=False,
+                        help_text="It copies the summary of everything up to its origin.",
+                    ),
+                ),
+                ("model_name", models.CharField(blank=True, max_length=200)),
+                (
+                    "prompt_tokens",
+                    models.PositiveIntegerField(default=0, help_text="Over all its requests."),
+                ),
+                ("completion_tokens", models.PositiveIntegerField(default=0)),
+                (
+                    "fill",
+                    models.PositiveSmallIntegerField(
+                        help_text="The percentage of the budget that its last request used.",
+                        null=True,
+                    ),
+                ),
+                (
+                    "receipt",
+                    knowledge.fields.JSONField(
+                        editable=False, help_text="What its last request was made of.", null=True
+                    ),
+                ),
+                ("error", knowledge.fields.TextField(blank=True)),
+                ("reasoning", knowledge.fields.TextField(blank=True)),
+                ("text", knowledge.fields.TextField(blank=True)),
+                (
+                    "conversation",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="messages",
+                        to="chat.conversation",
+                    ),
+                ),
+                (
+                    "origin",
+                    models.ForeignKey(
+                        editable=False,
+                        help_text="In a continued chat, the message that this one copies.",
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="copies",
+                        to="chat.message",
+                    ),
+                ),
+                (
+                    "parent",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="children",
+                        to="chat.message",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Attachment",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("position", models.PositiveBigIntegerField(null=True)),
+                (
+                    "file",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="attachments",
+                        to="knowledge.file",
+                    ),
+                ),
+                (
+                    "conversation",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="attachments",
+                        to="chat.conversation",
+                    ),
+                ),
+                (
+                    "message",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="attachments",
+                        to="chat.message",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["position", "pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Piece",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("lines", knowledge.fields.JSONField(default=list)),
+                ("tokens", models.PositiveIntegerField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("start", models.PositiveIntegerField()),
+                ("end", models.PositiveIntegerField()),
+                (
+                    "merged",
+                    models.BooleanField(default=False, help_text="Written from other pieces."),
+                ),
+                ("model_name", models.CharField(blank=True, max_length=200)),
+                ("prompt_tokens", models.PositiveIntegerField(default=0)),
+                ("completion_tokens", models.PositiveIntegerField(default=0)),
+                ("seconds", models.FloatField(default=0)),
+                (
+                    "conversation",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="pieces",
+                        to="chat.conversation",
+                    ),
+                ),
+                (
+                    "last",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="chat.message",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Pin",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("active", models.BooleanField(default=True)),
+                (
+                    "since",
+                    models.PositiveIntegerField(
+                        blank=True,
+                        help_text="The depth of the first message it was taken from.",
+                        null=True,
+                    ),
+                ),
+                ("text", knowledge.fields.TextField()),
+                (
+                    "conversation",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="pins",
+                        to="chat.conversation",
+                    ),
+                ),
+                (
+                    "source",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="The message it was taken from, or the last of several.",
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="pins",
+                        to="chat.message",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Preamble",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("fingerprint", models.CharField(max_length=64)),
+                ("instructions", knowledge.fields.TextField(blank=True)),
+                ("tools", knowledge.fields.JSONField(default=list)),
+                (
+                    "conversation",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="preambles",
+                        to="chat.conversation",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Summary",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("lines", knowledge.fields.JSONField(default=list)),
+                ("tokens", models.PositiveIntegerField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("end", models.PositiveIntegerField()),
+                (
+                    "written",
+                    models.BooleanField(
+                        help_text="Otherwise a digest stands in for some or all of it."
+                    ),
+                ),
+                ("text", knowledge.fields.TextField()),
+                (
+                    "conversation",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="summaries",
+                        to="chat.conversation",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "summaries",
+            },
+        ),
+        migrations.CreateModel(
+            name="Compaction",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "shown_after",
+                    models.PositiveIntegerField(help_text="The depth that its marker follows."),
+                ),
+                (
+                    "trigger",
+                    models.CharField(
+                        choices=[
+                            ("threshold", "The chat reached its threshold"),
+                            ("send", "A message would not fit"),
+                            ("refusal", "The server refused a request as too long"),
+                            ("user", "The user asked"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("undone", models.BooleanField(default=False)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("files_reach", models.PositiveBigIntegerField(default=0)),
+                ("results_reach", models.PositiveBigIntegerField(default=0)),
+                ("activity_reach", models.PositiveBigIntegerField(default=0)),
+                ("summary_reach", models.PositiveIntegerField(default=0)),
+                ("window", models.PositiveIntegerField()),
+                ("tokens_before", models.PositiveBigIntegerField()),
+                ("tokens_after", models.PositiveIntegerField()),
+                (
+                    "freed",
+                    knowledge.fields.JSONField(
+                        default=dict, help_text="The tokens freed by each step that ran."
+                    ),
+                ),
+                (
+                    "removed_files",
+                    knowledge.fields.JSONField(
+                        default=list, help_text="The positions of what left the request."
+                    ),
+                ),
+                ("removed_results", knowledge.fields.JSONField(default=list)),
+                (
+                    "model_name",
+                    models.CharField(
+                        blank=True, help_text="The summarising model.", max_length=200
+                    ),
+                ),
+                ("prompt_tokens", models.PositiveBigIntegerField(default=0)),
+                ("completion_tokens", models.PositiveIntegerField(default=0)),
+                (
+                    "seconds",
+                    models.FloatField(
+                        default=0, help_text="The time that its summary took to write."
+                    ),
+                ),
+                (
+                    "failure",
+                    knowledge.fields.TextField(blank=True, help_text="Why a digest stands in."),
+                ),
+                (
+                    "conversation",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="compactions",
+                        to="chat.conversation",
+                    ),
+                ),
+                (
+                    "through",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="chat.message",
+                    ),
+                ),
+                (
+                    "summary",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="compactions",
+                        to="chat.summary",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ToolCall",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("position", models.PositiveBigIntegerField()),
+                ("round", models.PositiveIntegerField()),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("asking", "Asking"),
+                            ("running", "Running"),
+                            ("done", "Done"),
+                            ("failed", "Failed"),
+                            ("declined", "Declined"),
+                            ("unknown", "Outcome unknown"),
+                            ("erased", "Erased"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("call_id", knowledge.fields.TextField(blank=True)),
+                ("name", knowledge.fields.TextField()),
+                ("call_tokens", models.PositiveIntegerField()),
+                ("said_tokens", models.PositiveIntegerField(default=0)),
+                ("sent_tokens", models.PositiveIntegerField(default=0)),
+                ("arguments", knowledge.fields.TextField(help_text="Always a JSON object.")),
+                (
+                    "said",
+                    knowledge.fields.TextField(
+                        blank=True, help_text="On a round's first call: the reply's text before it."
+                    ),
+                ),
+                ("echo", knowledge.fields.JSONField(editable=False, null=True)),
+                (
+                    "sent",
+                    knowledge.fields.TextField(
+                        blank=True, help_text="The result as the model gets it."
+                    ),
+                ),
+                (
+                    "whole",
+                    knowledge.fields.TextField(
+                        blank=True, help_text="The whole result, where that had to be clipped."
+                    ),
+                ),
+                (
+                    "conversation",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tool_calls",
+                        to="chat.conversation",
+                    ),
+                ),
+                (
+                    "files",
+                    models.ManyToManyField(
+                        blank=True, related_name="quoted_by", to="knowledge.file"
+                    ),
+                ),
+                (
+                    "message",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tool_calls",
+                        to="chat.message",
+                    ),
+                ),
+                (
+                    "messages",
+                    models.ManyToManyField(blank=True, related_name="quoted_by", to="chat.message"),
+                ),
+            ],
+            options={
+                "ordering": ["position"],
+            },
+        ),
+        migrations.AddIndex(
+            model_name="conversation",
+            index=models.Index(fields=["owner", "archived", "-active_at"], name="chat_list"),
+        ),
+        migrations.AddIndex(
+            model_name="message",
+            index=models.Index(
+                condition=models.Q(("on_branch", False)),
+                fields=["conversation", "depth"],
+                name="off_branch",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="message",
+            index=models.Index(
+                condition=models.Q(("status", "running")),
+                fields=["conversation", "lease_until"],
+                name="running",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="message",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("on_branch", True)),
+                fields=("conversation", "depth"),
+                name="one_branch",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="message",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("send_id__isnull", False)),
+                fields=("conversation", "send_id"),
+                name="sent_once",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="attachment",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("message", None)), fields=("file",), name="staged_once"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="toolcall",
+            index=models.Index(fields=["conversation", "position"], name="tool_call_order"),
+        ),
+    ]

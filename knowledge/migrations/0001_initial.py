@@ -1,0 +1,113 @@
+import django.db.models.deletion
+from django.conf import settings
+from django.db import migrations, models
+
+import knowledge.fields
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="File",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("lease", models.UUIDField(editable=False, null=True)),
+                ("lease_until", models.DateTimeField(editable=False, null=True)),
+                ("name", knowledge.fields.TextField()),
+                ("size", models.PositiveBigIntegerField()),
+                ("sha256", models.CharField(max_length=64)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[("reading", "Reading"), ("ready", "Ready"), ("failed", "Failed")],
+                        default="reading",
+                        max_length=10,
+                    ),
+                ),
+                ("error", knowledge.fields.TextField(blank=True)),
+                ("kind", models.CharField(blank=True, max_length=20)),
+                ("tokens", models.PositiveIntegerField(default=0)),
+                ("excluded", models.BooleanField(default=False)),
+                (
+                    "searched",
+                    models.BooleanField(
+                        default=False, help_text="Only matching passages are sent."
+                    ),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "places",
+                    knowledge.fields.JSONField(
+                        blank=True,
+                        default=list,
+                        help_text="[offset in the text, label] for each page or sheet.",
+                    ),
+                ),
+                ("text", knowledge.fields.TextField(blank=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Blob",
+            fields=[
+                (
+                    "file",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="blob",
+                        serialize=False,
+                        to="knowledge.file",
+                    ),
+                ),
+                (
+                    "picture",
+                    models.BinaryField(help_text="An image as the model gets it.", null=True),
+                ),
+                ("picture_type", models.CharField(blank=True, max_length=20)),
+                ("data", models.BinaryField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="KnowledgeBase",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="file",
+            name="base",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="files",
+                to="knowledge.knowledgebase",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="file",
+            constraint=models.UniqueConstraint(fields=("base", "sha256"), name="file_stored_once"),
+        ),
+    ]
