@@ -1,8 +1,39 @@
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 from knowledge.fields import JSONField, TextField
 from knowledge.leases import Leased
 from knowledge.models.bases import KnowledgeBase
+from knowledge.reading.values import Kind, Problem
+
+KINDS = {
+    Kind.PDF.value: "PDF",
+    Kind.DOCUMENT.value: _("Document"),
+    Kind.SLIDES.value: _("Slides"),
+    Kind.SPREADSHEET.value: _("Spreadsheet"),
+    Kind.EPUB.value: "EPUB",
+    Kind.HTML.value: _("Web page"),
+    Kind.CSV.value: "CSV",
+    Kind.TEXT.value: _("Text"),
+    Kind.IMAGE.value: _("Image"),
+}
+PROBLEMS = {
+    Problem.EMPTY.value: _("It holds no text. Check that it is the file you meant."),
+    Problem.SCANNED.value: _(
+        "Its pages hold no text, so it is probably a scan. "
+        "Run it through text recognition (OCR), and attach the result."
+    ),
+    Problem.ENCRYPTED.value: _("It is encrypted. Attach a copy saved without a password."),
+    Problem.CORRUPT.value: _("It is damaged or incomplete. Save or download it again."),
+    Problem.BINARY.value: _(
+        "It is a binary file, and neither a document nor an image. "
+        "If it is an archive, unpack it and attach the files."
+    ),
+    Problem.IMAGE_FORMAT.value: _("This image format cannot be read. Save it as JPEG or PNG."),
+    Problem.TOO_LONG.value: _("It holds more than ten million characters. Attach a part of it."),
+    Problem.TOO_SLOW.value: _("Reading it took too long. Attach a part of it."),
+    Problem.TOO_COMPLEX.value: _("Reading it took too much memory. Attach a smaller version."),
+}
 
 
 class File(Leased):
@@ -16,8 +47,8 @@ class File(Leased):
     size = models.PositiveBigIntegerField()
     sha256 = models.CharField(max_length=64)
     status = models.CharField(max_length=10, choices=Status, default=Status.READING)
-    error = TextField(blank=True)
-    kind = models.CharField(max_length=20, blank=True)
+    problem = models.CharField(max_length=20, blank=True, choices=PROBLEMS)
+    kind = models.CharField(max_length=20, blank=True, choices=KINDS)
     tokens = models.PositiveIntegerField(default=0)
     excluded = models.BooleanField(default=False)
     searched = models.BooleanField(default=False, help_text="Only matching passages are sent.")
@@ -25,6 +56,7 @@ class File(Leased):
     places = JSONField(
         default=list, blank=True, help_text="[offset in the text, label] for each page or sheet."
     )
+    blank_pages = JSONField(default=list, blank=True, help_text="The pages that hold no text.")
     text = TextField(blank=True)
 
     class Meta:
@@ -32,6 +64,19 @@ class File(Leased):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def error(self) -> str:
+        """Why it could not be read, and what to do about it."""
+        return self.get_problem_display()
+
+    @property
+    def is_image(self) -> bool:
+        return self.kind == Kind.IMAGE
+
+    @property
+    def searchable(self) -> bool:
+        return self.status == self.Status.READY and not self.is_image
 
 
 class Blob(models.Model):

@@ -1,0 +1,69 @@
+"""Storing and reading files."""
+
+from datetime import timedelta
+from hashlib import sha256
+from math import ceil
+
+from django.db import transaction
+
+from knowledge import leases, tokens
+from knowledge.fields import storable
+from knowledge.models import Blob, File, KnowledgeBase
+from knowledge.reading.process import read_apart
+from knowledge.reading.values import MAX_SECONDS, Reading, Unreadable
+
+# Anthropic's published rate. Other providers charge about as much for an image of this size.
+PIXELS_PER_TOKEN = 750
+MIN_IMAGE_TOKENS = 85
+
+
+@transaction.atomic
+def store(base: KnowledgeBase, name: str, data: bytes) -> File:
+    """The same bytes are stored once, under their first name. A file that failed gets a new try."""
+    name = " ".join(storable(name).split())
+    file, created = base.files.defer("text").get_or_create(
+        sha256=sha256(data).hexdigest(), defaults={"name": name, "size": len(data)}
+    )
+    if created:
+        Blob.objects.create(file=file, data=data)
+    elif file.status == File.Status.FAILED:
+        file.name, file.status, file.problem = name, File.Status.READING, ""
+        file.save(update_fields=["name", "status", "problem"])
+    return file
+
+
+def read(file_id: int) -> bool:
+    """Makes a stored file ready or failed. False if it is gone, read, or being read elsewhere."""
+    file = File.objects.defer("text").filter(pk=file_id).first()
+    if not (file and file.claim(status=File.Status.READING)):
+        return False
+    file.held().update(lease_until=leases.expiry() + timedelta(seconds=MAX_SECONDS))
+    data = Blob.objects.filter(file=file).values_list("data", flat=True).first()
+    try:
+        reading = read_apart(file.name, bytes(data or b""))
+    except Unreadable as error:
+        return file.release(status=File.Status.FAILED, problem=error.problem)
+    return _keep(file, reading)
+
+
+def _keep(file: File, reading: Reading) -> bool:
+    cost = _cost(reading)
+    with transaction.atomic():
+        kept = file.release(
+            status=File.Status.READY,
+            kind=reading.kind,
+            text=reading.text,
+            places=reading.places,
+            blank_pages=reading.blank_pages,
+            tokens=cost,
+        )
+        if kept and reading.picture:
+            blob = Blob.objects.filter(file=file)
+            blob.update(picture=reading.picture, picture_type=reading.picture_type)
+    return kept
+
+
+def _cost(reading: Reading) -> int:
+    if reading.picture:
+        return max(MIN_IMAGE_TOKENS, ceil(reading.pixels / PIXELS_PER_TOKEN))
+    return tokens.count(reading.text)
