@@ -35,8 +35,60 @@ class Migration(migrations.Migration):
                         max_length=10,
                     ),
                 ),
-                ("error", knowledge.fields.TextField(blank=True)),
-                ("kind", models.CharField(blank=True, max_length=20)),
+                (
+                    "problem",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("empty", "It holds no text. Check that it is the file you meant."),
+                            (
+                                "scanned",
+                                "Its pages hold no text, so it is probably a scan. Run it through text recognition (OCR), and attach the result.",
+                            ),
+                            (
+                                "encrypted",
+                                "It is encrypted. Attach a copy saved without a password.",
+                            ),
+                            ("corrupt", "It is damaged or incomplete. Save or download it again."),
+                            (
+                                "binary",
+                                "It is a binary file, and neither a document nor an image. If it is an archive, unpack it and attach the files.",
+                            ),
+                            (
+                                "image_format",
+                                "This image format cannot be read. Save it as JPEG or PNG.",
+                            ),
+                            (
+                                "too_long",
+                                "It holds more than ten million characters. Attach a part of it.",
+                            ),
+                            ("too_slow", "Reading it took too long. Attach a part of it."),
+                            (
+                                "too_complex",
+                                "Reading it took too much memory. Attach a smaller version.",
+                            ),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("pdf", "PDF"),
+                            ("document", "Document"),
+                            ("slides", "Slides"),
+                            ("spreadsheet", "Spreadsheet"),
+                            ("epub", "EPUB"),
+                            ("html", "Web page"),
+                            ("csv", "CSV"),
+                            ("text", "Text"),
+                            ("image", "Image"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
                 ("tokens", models.PositiveIntegerField(default=0)),
                 ("excluded", models.BooleanField(default=False)),
                 (
@@ -52,6 +104,12 @@ class Migration(migrations.Migration):
                         blank=True,
                         default=list,
                         help_text="[offset in the text, label] for each page or sheet.",
+                    ),
+                ),
+                (
+                    "blank_pages",
+                    knowledge.fields.JSONField(
+                        blank=True, default=list, help_text="The pages that hold no text."
                     ),
                 ),
                 ("text", knowledge.fields.TextField(blank=True)),
