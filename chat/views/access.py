@@ -1,0 +1,39 @@
+"""Loads what a request names. Someone else's record looks like one that does not exist."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+from uuid import UUID
+
+from django.contrib.auth.models import User
+from django.http import Http404, HttpRequest, HttpResponseBase
+from django.shortcuts import get_object_or_404
+
+from chat.models import Conversation, Message
+
+View = Callable[..., HttpResponseBase]
+
+
+def signed_in(request: HttpRequest) -> User:
+    """The request's user. LoginRequiredMiddleware has turned everyone else away."""
+    assert isinstance(request.user, User)
+    return request.user
+
+
+def own_chat(request: HttpRequest, id: UUID) -> Conversation:
+    return get_object_or_404(Conversation, pk=id, owner=request.user.pk)
+
+
+def own_message(request: HttpRequest, id: int) -> Message:
+    messages = Message.objects.select_related("conversation")
+    return get_object_or_404(messages, pk=id, conversation__owner=request.user.pk)
+
+
+def owner_only(view: View) -> View:
+    @wraps(view)
+    def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        if not request.user.is_superuser:
+            raise Http404
+        return view(request, *args, **kwargs)
+
+    return guarded

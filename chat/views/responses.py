@@ -1,0 +1,26 @@
+from http import HTTPStatus
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django_htmx.http import HttpResponseClientRedirect, reswap, retarget
+
+
+def done() -> HttpResponse:
+    """An action's answer. The tab that asked is updated over its socket, like any other."""
+    return HttpResponse(status=HTTPStatus.NO_CONTENT)
+
+
+def notice(
+    request: HttpRequest, text: str, kind: str = "success", status: int = HTTPStatus.OK
+) -> HttpResponse:
+    """Answers an htmx request with a line at the top of the page."""
+    response = render(request, "notice.html", {"text": text, "kind": kind}, status=status)
+    return reswap(retarget(response, "#notices"), "innerHTML")
+
+
+def go_to(request: HttpRequest, url: str) -> HttpResponse:
+    return HttpResponseClientRedirect(url) if from_htmx(request) else redirect(url)
+
+
+def from_htmx(request: HttpRequest) -> bool:
+    return "HX-Request" in request.headers

@@ -1,0 +1,22 @@
+// [data-opens="id"] opens a dialog and [data-closes] closes its own. hx-confirm asks in one.
+
+document.addEventListener("click", ({ target }) => {
+  target.closest(".menu :is(a, button)")?.closest(".menu").hidePopover();
+  target.closest("[data-closes]")?.closest("dialog").close();
+  const opener = target.closest("[data-opens]");
+  if (opener) document.getElementById(opener.dataset.opens).showModal();
+});
+
+document.addEventListener("htmx:confirm", (event) => {
+  const { question, elt, issueRequest } = event.detail;
+  if (!question) return;
+  event.preventDefault();
+
+  const dialog = document.getElementById("confirm");
+  const button = dialog.querySelector("[value=yes]");
+  dialog.querySelector("p").textContent = question;
+  button.textContent = elt.dataset.confirmLabel ?? button.dataset.label;
+  dialog.returnValue = "";
+  dialog.onclose = () => dialog.returnValue === "yes" && issueRequest(true);
+  dialog.showModal();
+});

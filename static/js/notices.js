@@ -1,0 +1,27 @@
+// Notices at the top of the page. Good news leaves by itself; an error stays until the next try.
+
+const notices = document.getElementById("notices");
+
+function show(templateId) {
+  notices.replaceChildren(document.getElementById(templateId).content.cloneNode(true));
+}
+
+function expire() {
+  for (const notice of notices.querySelectorAll(".success")) setTimeout(() => notice.remove(), 5000);
+}
+
+expire();
+new MutationObserver(expire).observe(notices, { childList: true });
+
+document.addEventListener("htmx:beforeRequest", ({ detail }) => {
+  if (detail.requestConfig.verb === "post") notices.replaceChildren();
+});
+document.addEventListener("htmx:sendError", () => show("server-unreachable"));
+document.addEventListener("htmx:responseError", ({ detail }) => {
+  if (detail.xhr.status !== 422) show("request-failed");
+});
+
+document.addEventListener("click", ({ target }) => {
+  target.closest("[data-dismiss]")?.closest(".notice").remove();
+  if (target.closest("[data-back]")) history.back();
+});

@@ -1,0 +1,5 @@
+// What every page does.
+
+import "./dialogs.js";
+import "./notices.js";
+import "./zone.js";
