@@ -3,7 +3,7 @@ from chat.models.connections import Connection, LanguageModel
 from chat.models.conversations import Conversation, Preferences
 from chat.models.messages import Attachment, Message, Preamble
 from chat.models.pins import Pin
-from chat.models.tools import ToolCall
+from chat.models.tools import ToolCall, ToolServer, ToolSwitch
 
 __all__ = [
     "Attachment",
@@ -19,4 +19,6 @@ __all__ = [
     "Summary",
     "SummaryJob",
     "ToolCall",
+    "ToolServer",
+    "ToolSwitch",
 ]

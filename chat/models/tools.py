@@ -1,4 +1,6 @@
+from django.conf import settings
 from django.db import models
+from django.db.models import Q
 
 from chat.models.conversations import Conversation
 from chat.models.messages import Message
@@ -6,8 +8,46 @@ from knowledge.fields import JSONField, TextField
 from knowledge.models import File
 
 
+class ToolServer(models.Model):
+    """An MCP server: a command to run, or the address of one that speaks streamable HTTP."""
+
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    name = models.CharField(max_length=60)
+    command = TextField(blank=True)
+    url = TextField(blank=True)
+    timeout = models.PositiveSmallIntegerField(default=60, help_text="Seconds for one call.")
+    shared = models.BooleanField(default=False)
+    tools = JSONField(default=list, editable=False, help_text="As it last listed them.")
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class ToolSwitch(models.Model):
+    """A server that is switched on in a chat."""
+
+    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="tool_switches")
+    server = models.ForeignKey(ToolServer, models.CASCADE, related_name="switches")
+    allowed = JSONField(default=list, help_text="The tools that run without asking.")
+
+    class Meta:
+        verbose_name_plural = "tool switches"
+        constraints = [
+            models.UniqueConstraint(fields=["conversation", "server"], name="switched_on_once")
+        ]
+
+    def __str__(self) -> str:
+        return f"Tool switch {self.pk}"
+
+
 class ToolCall(models.Model):
-    """A call and its result. It is recorded before it runs."""
+    """A call and its result.
+
+    It is recorded before it runs, with the result that would be true if it got no further.
+    """
 
     class Status(models.TextChoices):
         ASKING = "asking"
@@ -18,11 +58,16 @@ class ToolCall(models.Model):
         UNKNOWN = "unknown", "Outcome unknown"
         ERASED = "erased"
 
+    UNFINISHED = (Status.ASKING, Status.RUNNING)
+
     conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="tool_calls")
     message = models.ForeignKey(Message, models.CASCADE, related_name="tool_calls")
     position = models.PositiveBigIntegerField()
     round = models.PositiveIntegerField()
     status = models.CharField(max_length=10, choices=Status)
+    repeats = models.BooleanField(
+        default=False, help_text="The same call was made before, and its outcome is unknown."
+    )
     call_id = TextField(blank=True)
     name = TextField()
     call_tokens = models.PositiveIntegerField()
@@ -39,7 +84,12 @@ class ToolCall(models.Model):
 
     class Meta:
         ordering = ["position"]
-        indexes = [models.Index(fields=["conversation", "position"], name="tool_call_order")]
+        indexes = [
+            models.Index(fields=["conversation", "position"], name="tool_call_order"),
+            models.Index(
+                fields=["conversation"], condition=Q(status="unknown"), name="outcome_unknown"
+            ),
+        ]
 
     def __str__(self) -> str:
         return self.name

@@ -1,0 +1,91 @@
+"""The tools that every chat has. They only read, and only this branch of this chat."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from django.db.models import QuerySet
+
+from chat.llm.values import ToolSchema
+from chat.models import Conversation, Message, ToolCall
+from chat.tools import results
+from chat.tools.results import Result, Status
+from knowledge.models import File
+
+PAGE_TOKENS = 8_000
+NAMES_LISTED = 30
+
+# These go with every request, so each word has to earn its place.
+READ_FILE = ToolSchema(
+    "read_file",
+    "Read a file of this chat, from a character offset or a page.",
+    {
+        "type": "object",
+        "properties": {
+            "name": {"type": "string"},
+            "start": {"type": "integer"},
+            "page": {"type": "integer"},
+        },
+        "required": ["name"],
+    },
+)
+SCHEMAS = (READ_FILE,)
+
+
+def run(reply: Message, name: str, arguments: Mapping[str, Any], room: int) -> Result:
+    try:
+        start, page = (int(arguments.get(key) or 0) for key in ("start", "page"))
+    except (TypeError, ValueError):
+        return results.failure("start and page must be whole numbers.")
+    wanted = str(arguments.get("name", ""))
+    return read_file(reply.conversation, wanted, start, page, min(room, PAGE_TOKENS))
+
+
+def read_file(conversation: Conversation, name: str, start: int, page: int, room: int) -> Result:
+    files = _readable_files(conversation)
+    if file := files.filter(name=name).first() or files.filter(name__iexact=name).first():
+        return replace(_from_file(file, start, page, room), files=frozenset([file.pk]))
+    if handle := results.HANDLE.fullmatch(name):
+        calls = conversation.tool_calls.filter(position=int(handle[1]), message__on_branch=True)
+        if call := calls.first():
+            return _from_result(call, start, room)
+    listed = dict(files.values_list("pk", "name")[:NAMES_LISTED])
+    there_is = f"Its files: {', '.join(listed.values())}" if listed else "It has no files."
+    missing = results.failure(f"this chat has no file of that name. {there_is}")
+    return replace(missing, files=frozenset(listed))
+
+
+def _readable_files(conversation: Conversation) -> QuerySet[File]:
+    """The last attached first, so that of two with one name the newer is read."""
+    return File.objects.filter(
+        attachments__conversation=conversation,
+        attachments__message__on_branch=True,
+        excluded=False,
+        status=File.Status.READY,
+    ).order_by("-attachments__position")
+
+
+def _from_file(file: File, start: int, page: int, room: int) -> Result:
+    if not file.text:
+        return results.failure("this file has no text. Ask the user to attach it again.")
+    if page and file.places and not start:
+        if not 1 <= page <= len(file.places):
+            return results.failure(f"page must be from 1 to {len(file.places)}.")
+        start = file.places[page - 1][0]
+    return _page(file.text, file.name, start, room)
+
+
+def _from_result(call: ToolCall, start: int, room: int) -> Result:
+    if call.status == Status.ERASED or call.files.filter(excluded=True).exists():
+        return results.failure("the user has withdrawn what this result quotes.")
+    return replace(
+        _page(call.result, results.handle(call.position), start, room),
+        files=frozenset(call.files.values_list("pk", flat=True)),
+        messages=frozenset(call.messages.values_list("pk", flat=True)),
+    )
+
+
+def _page(text: str, name: str, start: int, room: int) -> Result:
+    if not 0 <= start < len(text):
+        return results.failure(f"start must be from 0 to {len(text) - 1}.")
+    return Result(results.page(text, name, start, room))
