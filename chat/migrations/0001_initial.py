@@ -612,6 +612,13 @@ class Migration(migrations.Migration):
                         max_length=10,
                     ),
                 ),
+                (
+                    "repeats",
+                    models.BooleanField(
+                        default=False,
+                        help_text="The same call was made before, and its outcome is unknown.",
+                    ),
+                ),
                 ("call_id", knowledge.fields.TextField(blank=True)),
                 ("name", knowledge.fields.TextField()),
                 ("call_tokens", models.PositiveIntegerField()),
@@ -668,6 +675,78 @@ class Migration(migrations.Migration):
                 "ordering": ["position"],
             },
         ),
+        migrations.CreateModel(
+            name="ToolServer",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=60)),
+                ("command", knowledge.fields.TextField(blank=True)),
+                ("url", knowledge.fields.TextField(blank=True)),
+                (
+                    "timeout",
+                    models.PositiveSmallIntegerField(default=60, help_text="Seconds for one call."),
+                ),
+                ("shared", models.BooleanField(default=False)),
+                (
+                    "tools",
+                    knowledge.fields.JSONField(
+                        default=list, editable=False, help_text="As it last listed them."
+                    ),
+                ),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="ToolSwitch",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "allowed",
+                    knowledge.fields.JSONField(
+                        default=list, help_text="The tools that run without asking."
+                    ),
+                ),
+                (
+                    "conversation",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tool_switches",
+                        to="chat.conversation",
+                    ),
+                ),
+                (
+                    "server",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="switches",
+                        to="chat.toolserver",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "tool switches",
+            },
+        ),
         migrations.AddIndex(
             model_name="conversation",
             index=models.Index(fields=["owner", "archived", "-active_at"], name="chat_list"),
@@ -713,5 +792,19 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="toolcall",
             index=models.Index(fields=["conversation", "position"], name="tool_call_order"),
+        ),
+        migrations.AddIndex(
+            model_name="toolcall",
+            index=models.Index(
+                condition=models.Q(("status", "unknown")),
+                fields=["conversation"],
+                name="outcome_unknown",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="toolswitch",
+            constraint=models.UniqueConstraint(
+                fields=("conversation", "server"), name="switched_on_once"
+            ),
         ),
     ]
