@@ -15,6 +15,7 @@ MODEL_URL = env.str("LONGTHREAD_MODEL_URL", "")
 MODEL = env.str("LONGTHREAD_MODEL", "")
 API_KEY = env.str("LONGTHREAD_API_KEY", "")
 WINDOW = env.int("LONGTHREAD_WINDOW", None)
+MAX_UPLOAD_BYTES = env.int("LONGTHREAD_MAX_UPLOAD_MB", 50) * 1024**2
 
 INSTALLED_APPS = [
     "django.contrib.admin",
