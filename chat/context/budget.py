@@ -1,0 +1,82 @@
+"""The one budget that the meter, the triggers and the limits on files all read."""
+
+from dataclasses import dataclass, field, replace
+
+from chat.context.calibration import Calibration
+
+DEFAULT_THRESHOLD = 0.9
+# A corrected count is still an estimate, and recall fills a request to the brim.
+MARGIN = 0.03
+
+
+def reply_allowance(window: int, chosen: int | None = None) -> int:
+    return min(chosen, window // 2) if chosen else min(window // 4, 8_192)
+
+
+@dataclass(frozen=True, slots=True)
+class Budget:
+    """`window` and `reply` are in the model's tokens. All that is derived is in tiktoken's."""
+
+    window: int
+    reply: int
+    calibration: Calibration = field(default_factory=Calibration)
+    threshold: float = DEFAULT_THRESHOLD
+    recalls: bool = False
+
+    @property
+    def room(self) -> int:
+        """The most that a request may hold."""
+        free = self.window - self.reply - self.calibration.overhead
+        return max(1, int(free * (1 - MARGIN) / self.calibration.ratio))
+
+    @property
+    def recall_floor(self) -> int:
+        return min(self.room // 4, 2_000)
+
+    @property
+    def total(self) -> int:
+        """What the meter shows as 100%."""
+        return self.room - self.recall_floor if self.recalls else self.room
+
+    def recall_room(self, used: int) -> int:
+        return max(0, min(self.room - used, 4_000))
+
+    def recalling(self) -> "Budget":
+        """This budget once the chat has a summary."""
+        return replace(self, recalls=True)
+
+    @property
+    def preamble(self) -> int:
+        return int(self.recalling().total * 0.25)
+
+    @property
+    def summary(self) -> int:
+        return min(int(self.recalling().total * 0.15), 4_000)
+
+    @property
+    def tail(self) -> int:
+        return int(self.total * 0.2)
+
+    @property
+    def target(self) -> int:
+        return self._trigger(0.5)
+
+    @property
+    def prepare_at(self) -> int:
+        return self._trigger(0.7)
+
+    @property
+    def nudge_at(self) -> int:
+        return self._trigger(0.8)
+
+    @property
+    def shorten_at(self) -> int:
+        return self._trigger(0.9)
+
+    def shown(self, tokens: int) -> int:
+        """`tokens` as the model would count them."""
+        return round(tokens * self.calibration.ratio)
+
+    def _trigger(self, share: float) -> int:
+        """The triggers and the target move together with a chat's own threshold."""
+        return round(self.total * share * self.threshold / DEFAULT_THRESHOLD)

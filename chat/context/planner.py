@@ -1,0 +1,205 @@
+"""Decides what leaves a request: oldest first, least loss first, and no more than is needed.
+
+Invariants: the preamble and the current question are never touched; the tail is touched only if
+the request would not fit otherwise, and the last turn last of all; every mark only moves forward.
+"""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from chat.context import sizes, turns, wording
+from chat.context.budget import Budget
+from chat.context.summaries import SMALLEST_SUMMARY
+from chat.context.turns import Turn
+from chat.context.values import Entry, Reach, Transcript
+
+
+class Step(StrEnum):
+    SHRINK = "shrink"
+    DROP = "drop"
+    SUMMARISE = "summarise"
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    reach: Reach
+    through: int  # the depth of the newest message that it touches
+    before: int
+    freed: dict[Step, int]  # for a summary, as if it took all of `summary_room`
+    summary_room: int | None  # None: the summary stays as it is
+
+    @property
+    def after(self) -> int:
+        return self.before - sum(self.freed.values())
+
+
+def plan(transcript: Transcript, budget: Budget, written: Collection[int] = ()) -> Plan | None:
+    """Shorten to the target. `written` are the depths up to which a summary is ready."""
+    draft = _Draft(transcript, budget, written)
+    older = turns.before_tail(draft.turns, transcript.reach, budget.tail)
+    draft.shorten(older, goal=lambda budget: budget.target, enough=lambda budget: budget.target)
+    return draft.fitted()
+
+
+def plan_up_to(transcript: Transcript, budget: Budget, depth: int) -> Plan | None:
+    """Summarise the turns that end by `depth`, however full the chat is."""
+    draft = _Draft(transcript, budget, ())
+    draft.summarise([turn for turn in draft.turns if turns.end(turn) <= depth], goal=0)
+    return draft.fitted()
+
+
+def manual_cut(transcript: Transcript, budget: Budget) -> int | None:
+    """Where /compact cuts: at the tail, or at the last turn if too little is older than that."""
+    whole = turns.whole(transcript)
+    older = turns.before_tail(whole, transcript.reach, budget.tail)
+    if transcript.unread + sum(turns.size(turn, transcript.reach) for turn in older) < min(
+        budget.summary, 10 * SMALLEST_SUMMARY
+    ):
+        older = whole[:-1]
+    return turns.end(older[-1]) if older else None
+
+
+def cut_ahead(transcript: Transcript, budget: Budget, written: int) -> int | None:
+    """How far to summarise now, so that the summary is ready when the chat reaches its threshold.
+
+    None if it is too early, steps 1 and 2 will be enough, or what is `written` reaches far enough.
+    """
+    draft = _Draft(transcript, budget, ())
+    if draft.size < budget.prepare_at:
+        return None
+    growth = max(0, budget.shorten_at - draft.size)
+    older = turns.before_tail(draft.turns, transcript.reach, budget.tail - growth)
+    draft.shrink(_entries(older), goal=0)
+    draft.drop(_entries(older), goal=0)
+    if draft.size + growth <= budget.target:
+        return None
+    goal = budget.recalling().target - growth
+    cuts = list(draft.cuts(older))
+    if not cuts or _first_within(cuts, goal).depth <= written:
+        return None
+    # The turn that crosses the threshold overshoots it, so go a little further than needed.
+    return _first_within(cuts, goal - budget.total // 20).depth
+
+
+@dataclass(frozen=True, slots=True)
+class _Cut:
+    depth: int
+    size: int
+    summary_room: int
+
+
+def _first_within(cuts: Sequence[_Cut], goal: int) -> _Cut:
+    return next((cut for cut in cuts if cut.size <= goal), cuts[-1])
+
+
+def _entries(some: Sequence[Turn]) -> list[Entry]:
+    return [entry for turn in some for entry in turn]
+
+
+Limit = Callable[[Budget], int]
+
+
+class _Draft:
+    """A plan in the making."""
+
+    def __init__(self, transcript: Transcript, budget: Budget, written: Collection[int]) -> None:
+        self.transcript, self.budget, self.written = transcript, budget, written
+        self.turns = turns.whole(transcript)
+        self.reach = transcript.reach
+        self.size = self.before = sizes.measure(transcript).total
+        self.summary = transcript.summary.tokens if transcript.summary else 0
+        self.unread = transcript.unread
+        self.through = self.reach.summary - 1
+        self.freed: dict[Step, int] = {}
+
+    def shorten(self, some: Sequence[Turn], goal: Limit, enough: Limit) -> None:
+        """Each step aims for `goal`, and runs only while the size is past `enough`."""
+        if self.size > enough(self.budget):
+            self.shrink(_entries(some), goal(self.budget))
+        if self.size > enough(self.budget):
+            self.drop(_entries(some), goal(self.budget))
+        if self.size > enough(self.budget):
+            self.summarise(some, goal(self.budget.recalling()))
+
+    def fitted(self) -> Plan | None:
+        """Give up the tail, then the last turn, then the running tool loop, as far as needed."""
+        for some in (self.turns[:-1], self.turns):
+            self.shorten(some, goal=lambda budget: budget.total, enough=lambda budget: budget.room)
+        reply = self.transcript.entries[turns.question_index(self.transcript) + 1 :]
+        if reply and self.size > self.budget.room:
+            # The model is waiting for its newest results, so those go last and their calls stay.
+            earlier = [replace(reply[0], rounds=reply[0].rounds[:-1])]
+            self.shrink(earlier, self.budget.target)
+            if self.size > self.budget.room:
+                self.drop(earlier, self.budget.target)
+            self.shrink(reply, self.budget.room)
+        if self.size >= self.before:
+            return None
+        summary_room = self.summary if Step.SUMMARISE in self.freed else None
+        return Plan(self.reach, self._end_of_turn(), self.before, self.freed, summary_room)
+
+    def shrink(self, entries: Sequence[Entry], goal: int) -> None:
+        for entry in self._kept(entries):
+            for file in entry.files:
+                if self.size > goal and wording.is_sent(file, self.reach):
+                    reach = replace(self.reach, files=file.position + 1)
+                    freed = sizes.file_size(file, self.reach) - sizes.file_size(file, reach)
+                    self._advance(Step.SHRINK, reach, freed, entry.depth)
+            for use in (use for round_ in entry.rounds for use in round_.uses):
+                if self.size > goal and use.position >= max(
+                    self.reach.results, self.reach.activity
+                ):
+                    reach = replace(self.reach, results=use.position + 1)
+                    if freed := use.result_tokens - sizes.result_size(use, reach):
+                        self._advance(Step.SHRINK, reach, freed, entry.depth)
+
+    def drop(self, entries: Sequence[Entry], goal: int) -> None:
+        for entry in self._kept(entries):
+            for round_ in entry.rounds:
+                if self.size > goal and round_.position >= self.reach.activity:
+                    reach = replace(self.reach, activity=round_.uses[-1].position + 1)
+                    # The first round to go leaves a note, which then stands for the later ones too.
+                    part = replace(entry, rounds=(entry.rounds[0], round_))
+                    if round_ is entry.rounds[0]:
+                        part = replace(entry, rounds=(round_,))
+                    freed = sizes.entry_size(part, self.reach) - sizes.entry_size(part, reach)
+                    self._advance(Step.DROP, reach, freed, entry.depth)
+
+    def summarise(self, some: Sequence[Turn], goal: int) -> None:
+        if not (cuts := list(self.cuts(some))):
+            return
+        needed = _first_within(cuts, goal)
+        ready = (cut for cut in cuts if cut.depth >= needed.depth and cut.depth in self.written)
+        cut = next(ready, needed)
+        reach = replace(self.reach, summary=cut.depth)
+        self._advance(Step.SUMMARISE, reach, self.size - cut.size, cut.depth - 1)
+        self.summary, self.unread, self.budget = cut.summary_room, 0, self.budget.recalling()
+
+    def cuts(self, some: Sequence[Turn]) -> Iterator[_Cut]:
+        """Each place where a summary could end and make the request smaller, oldest first."""
+        replaced = self.summary + self.unread
+        if self.summary > self.budget.summary and not self.unread:  # made for a larger window
+            yield self._cut(self.reach.summary, replaced)
+        for turn in some:
+            if turn[0].depth >= self.reach.summary:
+                replaced += turns.size(turn, self.reach)
+                if replaced > SMALLEST_SUMMARY:
+                    yield self._cut(turns.end(turn), replaced)
+
+    def _cut(self, depth: int, replaced: int) -> _Cut:
+        room = max(min(self.budget.summary, replaced - 1), SMALLEST_SUMMARY)
+        return _Cut(depth, self.size - replaced + room, room)
+
+    def _kept(self, entries: Sequence[Entry]) -> list[Entry]:
+        return [entry for entry in entries if entry.depth >= self.reach.summary]
+
+    def _advance(self, step: Step, reach: Reach, freed: int, depth: int) -> None:
+        self.reach, self.through = reach, max(self.through, depth)
+        self.size -= freed
+        self.freed[step] = self.freed.get(step, 0) + freed
+
+    def _end_of_turn(self) -> int:
+        """Tied to the reply, a plan lapses for a new reply, whose question must be sent whole."""
+        ends = (turn[-1].depth for turn in self.turns if turn[0].depth <= self.through)
+        return max([self.through, *ends])

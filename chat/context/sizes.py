@@ -1,0 +1,110 @@
+"""What each part of a transcript adds to a request, from stored counts."""
+
+import json
+from dataclasses import asdict, dataclass
+from functools import lru_cache
+
+from chat.context import wording
+from chat.context.values import Entry, File, Preamble, Reach, Round, ToolUse, Transcript
+from knowledge.tokens import count
+
+# The role and separators that a chat template puts around each message.
+FRAME = 4
+
+counted = lru_cache(maxsize=1_024)(count)
+
+
+@dataclass(frozen=True, slots=True)
+class Sizes:
+    instructions: int
+    summary: int
+    messages: int
+    files: int
+    tools: int
+
+    @property
+    def total(self) -> int:
+        return self.instructions + self.summary + self.messages + self.files + self.tools
+
+
+def measure(transcript: Transcript) -> Sizes:
+    entries, reach = transcript.entries, transcript.reach
+    files = sum(file_size(file, reach) for entry in entries for file in entry.files)
+    tools = sum(_rounds_size(entry, reach) for entry in entries if entry.rounds)
+    return Sizes(
+        instructions=instructions_size(transcript.preamble),
+        summary=transcript.summary.tokens if transcript.summary else 0,
+        messages=transcript.unread + sum(map(_text_size, entries)) + _additions(transcript),
+        files=files,
+        tools=schemas_size(transcript.preamble) + tools,
+    )
+
+
+def instructions_size(preamble: Preamble) -> int:
+    text = wording.system_text(preamble)
+    return FRAME + counted(text) if text else 0
+
+
+def schemas_size(preamble: Preamble) -> int:
+    return sum(
+        FRAME + counted(json.dumps(asdict(tool), ensure_ascii=False)) for tool in preamble.tools
+    )
+
+
+def preamble_size(preamble: Preamble) -> int:
+    return instructions_size(preamble) + schemas_size(preamble)
+
+
+def entry_size(entry: Entry, reach: Reach) -> int:
+    size = _text_size(entry)
+    if entry.files:
+        size += sum(file_size(file, reach) for file in entry.files)
+    if entry.rounds:
+        size += _rounds_size(entry, reach)
+    return size
+
+
+def file_size(file: File, reach: Reach) -> int:
+    if wording.is_sent(file, reach):
+        return whole_file_size(file.name, file.tokens)
+    return counted(wording.file_note(file)) + 1
+
+
+def whole_file_size(name: str, tokens: int) -> int:
+    return tokens + counted(wording.file_start(name) + wording.FILE_END) + 2
+
+
+def is_shrunk(use: ToolUse, reach: Reach) -> bool:
+    """A result that is no longer than its placeholder stays."""
+    return use.position < reach.results and use.result_tokens > counted(wording.RESULT_REMOVED)
+
+
+def result_size(use: ToolUse, reach: Reach) -> int:
+    return counted(wording.RESULT_REMOVED) if is_shrunk(use, reach) else use.result_tokens
+
+
+def activity_size(round_: Round, reach: Reach) -> int:
+    return FRAME + sum(2 * FRAME + use.call_tokens + result_size(use, reach) for use in round_.uses)
+
+
+def _rounds_size(entry: Entry, reach: Reach) -> int:
+    kept = [round_ for round_ in entry.rounds if round_.position >= reach.activity]
+    note = counted(wording.ACTIVITY_REMOVED) + 1 if len(kept) < len(entry.rounds) else 0
+    return note + sum(activity_size(round_, reach) for round_ in kept)
+
+
+def _text_size(entry: Entry) -> int:
+    if not entry.rounds:
+        return FRAME + entry.tokens
+    said = sum(round_.said_tokens + 1 for round_ in entry.rounds)
+    return FRAME + said + (entry.tokens or counted(wording.REPLY_ENDED))
+
+
+def _additions(transcript: Transcript) -> int:
+    """The user's turns that a request has to make up, to keep its shape."""
+    spoken = [entry for entry in transcript.entries[:2] if entry.tokens or entry.files]
+    opens_with_user = not transcript.entries or (spoken and spoken[0].role == "user")
+    size = 0 if opens_with_user else FRAME + counted(wording.CHAT_BEGINS)
+    if transcript.open and transcript.entries[-1].role == "assistant":
+        size += FRAME + counted(wording.CONTINUE) if transcript.entries[-1].tokens else 0
+    return size

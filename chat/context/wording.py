@@ -1,0 +1,47 @@
+"""The words that a request adds around the chat's own."""
+
+import json
+
+from chat.context.values import File, FileUse, Preamble, Reach
+
+RESULT_REMOVED = "[Result removed to save space. Its text is no longer available.]"
+RESULT_WITHHELD = "[Result withheld: it quotes a file that the user has excluded.]"
+ACTIVITY_REMOVED = "[Tool calls and their results were removed here to save space.]"
+REPLY_ENDED = "[The reply ended here.]"
+CHAT_BEGINS = "[The chat begins.]"
+CONTINUE = "[Your reply was cut off. Go on from exactly where it stops, repeating nothing.]"
+FILE_END = "\n</file>"
+
+_FILE_NOTES = {
+    FileUse.WHOLE: "[File {name} was removed to save space. Its text is no longer available.]",
+    FileUse.SEARCHED: "[File {name} is searched: only passages that match a question are shown.]",
+    FileUse.MOVED: "[File {name} is attached again further on.]",
+    FileUse.UNSEEN: "[Image {name} is not shown, as this model takes no images.]",
+    FileUse.WITHHELD: "[The user has withdrawn a file here.]",
+}
+
+
+def is_sent(file: File, reach: Reach) -> bool:
+    return file.use is FileUse.WHOLE and file.position >= reach.files
+
+
+def file_start(name: str) -> str:
+    return f"<file name={_quoted(name)}>\n"
+
+
+def file_note(file: File) -> str:
+    """What stands in for a file that is not sent."""
+    return _FILE_NOTES[file.use].format(name=_quoted(file.name))
+
+
+def system_text(preamble: Preamble) -> str:
+    pins = ["The user pinned these for the whole chat:", *preamble.pins] if preamble.pins else []
+    return paragraphs([preamble.instructions, *pins])
+
+
+def paragraphs(parts: list[str]) -> str:
+    return "\n\n".join(part for part in parts if part and not part.isspace())
+
+
+def _quoted(name: str) -> str:
+    return json.dumps(name, ensure_ascii=False)
