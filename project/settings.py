@@ -1,23 +1,191 @@
+"""Every setting. Those read from the environment are described in docs/settings.md."""
+
+import os
+import tempfile
+from collections.abc import Callable
+from datetime import timedelta
 from pathlib import Path
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
 import platformdirs
+from csp.constants import NONE, SELF
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management.utils import get_random_secret_key
+
+T = TypeVar("T")
 
 django_stubs_ext.monkeypatch()
-env = environ.Env()
-BASE_DIR = Path(__file__).resolve().parent.parent
-HOME = Path(env.str("LONGTHREAD_HOME", platformdirs.user_data_dir("longthread")))
-HOME.mkdir(parents=True, exist_ok=True, mode=0o700)
-SECRET_KEY = env.str("LONGTHREAD_SECRET_KEY", "")
 
-MODEL_URL = env.str("LONGTHREAD_MODEL_URL", "")
-MODEL = env.str("LONGTHREAD_MODEL", "")
-API_KEY = env.str("LONGTHREAD_API_KEY", "")
-WINDOW = env.int("LONGTHREAD_WINDOW", None)
-MAX_UPLOAD_BYTES = env.int("LONGTHREAD_MAX_UPLOAD_MB", 50) * 1024**2
+
+def read(name: str, default: T, parse: Callable[[str], T], expected: str) -> T:
+    """The value is never quoted back, since it may hold a password."""
+    value = os.environ.get(name, "").strip()
+    try:
+        return parse(value) if value else default
+    except (ValueError, LookupError):
+        raise ImproperlyConfigured(f"{name} must be {expected}.") from None
+
+
+def text(name: str, default: str = "") -> str:
+    return read(name, default, str, "text")
+
+
+def number(name: str, default: T, least: int = 1) -> int | T:
+    def parse(value: str) -> int | T:
+        if int(value) < least:
+            raise ValueError
+        return int(value)
+
+    return read(name, default, parse, f"a whole number of at least {least}")
+
+
+def address(name: str, example: str, *schemes: str) -> str:
+    def parse(value: str) -> str:
+        parts = urlsplit(value)
+        if parts.scheme not in schemes or not parts.netloc or parts.port == 0:
+            raise ValueError
+        return value
+
+    return read(name, "", parse, f"an address such as {example}")
+
+
+def open_data_folder(folder: Path) -> str:
+    """Make the folder and the database in it private, and return the secret key kept there."""
+    key = folder / "secret-key"
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (folder / "longthread.sqlite3").touch(mode=0o600)
+        if not key.exists():
+            folder.chmod(0o700)
+            with tempfile.NamedTemporaryFile("w", dir=folder, delete=False) as draft:
+                draft.write(get_random_secret_key())
+            Path(draft.name).replace(key)
+        return key.read_text().strip()
+    except OSError as error:
+        raise ImproperlyConfigured(
+            f"Cannot write to the data folder {folder} ({error.strerror}). "
+            "Set LONGTHREAD_HOME to a folder that you can write to."
+        ) from None
+
+
+# The model that new chats start with
+
+MODEL_URL = address("LONGTHREAD_MODEL_URL", "http://localhost:11434/v1", "http", "https")
+MODEL = text("LONGTHREAD_MODEL")
+API_KEY = text("LONGTHREAD_API_KEY")
+WINDOW = number("LONGTHREAD_WINDOW", None, least=512)
+
+# Limits
+
+MAX_MESSAGE_CHARS = 1_000_000
+MAX_UPLOAD_BYTES = number("LONGTHREAD_MAX_UPLOAD_MB", 50) * 2**20
+MAX_IMPORT_BYTES = 2 * 2**30
+MAX_ANONYMOUS_BYTES = 16 * 2**10
+MAX_REPLIES_AT_ONCE = number("LONGTHREAD_REPLIES_AT_ONCE", 8)
+MAX_REQUESTS_A_MINUTE = number("LONGTHREAD_REQUESTS_A_MINUTE", 6_000)
+# A character takes up to 12 bytes in a form.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * MAX_MESSAGE_CHARS
+
+# Storage and background work
+
+PACKAGE = Path(__file__).resolve().parent
+# The wheel carries templates/, static/ and locale/ inside this package.
+ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
+HOME = Path(text("LONGTHREAD_HOME", platformdirs.user_data_dir("longthread"))).expanduser()
+DATABASE_URL = address("DATABASE_URL", "postgres://user:pw@host/name", "postgres", "postgresql")
+REDIS_URL = address("REDIS_URL", "redis://host:6379/0", "redis", "rediss")
+SCALED = bool(REDIS_URL)
+if SCALED and not DATABASE_URL:
+    raise ImproperlyConfigured("REDIS_URL needs DATABASE_URL too. Set both, or unset REDIS_URL.")
+
+DATABASES: dict[str, dict[str, Any]]
+if DATABASE_URL:
+    DATABASES = {"default": environ.Env.db_url_config(DATABASE_URL)}
+    DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
+    DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {
+        "min_size": 1,
+        "max_size": number("LONGTHREAD_DATABASE_POOL", 24, least=4),
+        "timeout": 10,
+    }
+else:
+    DATABASES = {
+        "default": {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": HOME / "longthread.sqlite3",
+            "CONN_MAX_AGE": None,
+            "OPTIONS": {
+                "transaction_mode": "IMMEDIATE",
+                "timeout": 20,
+                # NORMAL keeps every commit through a crash of the process.
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL;"
+                "PRAGMA secure_delete=ON; PRAGMA journal_size_limit=16777216",
+            },
+        }
+    }
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+CHANNEL_LAYERS: dict[str, dict[str, Any]] = {
+    "default": {
+        "BACKEND": "channels.layers.InMemoryChannelLayer",
+        # Past these, the layer drops events and sockets without a word.
+        "CONFIG": {"capacity": 100_000, "expiry": 600, "group_expiry": 365 * 86_400},
+    }
+}
+
+# Security
+
+SECRET_KEY = text("LONGTHREAD_SECRET_KEY", open_data_folder(HOME))
+if len(SECRET_KEY) < 50:
+    raise ImproperlyConfigured("LONGTHREAD_SECRET_KEY must be at least 50 random characters.")
+
+URL = address("LONGTHREAD_URL", "https://chat.example.com", "http", "https").rstrip("/")
+if urlsplit(URL).path:
+    raise ImproperlyConfigured("LONGTHREAD_URL must have no path: Longthread needs its own host.")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+if URL:
+    ALLOWED_HOSTS.append(urlsplit(URL).netloc.removesuffix(f":{urlsplit(URL).port}"))
+    CSRF_TRUSTED_ORIGINS = [URL]
+if URL.startswith("https:"):
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_REDIRECT_EXEMPT = ["^health/$"]
+    SECURE_HSTS_SECONDS = 365 * 86_400
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "img-src": [SELF],
+        "object-src": [NONE],
+        "base-uri": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+    }
+}
+
+AUTHENTICATION_BACKENDS = [
+    "django.contrib.auth.backends.ModelBackend",
+    "sesame.backends.ModelBackend",
+]
+LOGIN_URL = "sign-in"
+LOGIN_REDIRECT_URL = "/"
+SESAME_MAX_AGE = timedelta(days=1)
+SESAME_ONE_TIME = True
+SESAME_TOKENS = ["sesame.tokens_v2"]
+# Cookies are shared by all the ports of a host, so Django's default name is often taken.
+SESSION_COOKIE_NAME = "longthread_session"
+SESSION_COOKIE_AGE = 90 * 86_400
+
+# Django
 
 INSTALLED_APPS = [
+    "project",
+    "project.accounts",
+    "chat",
+    "knowledge",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -26,21 +194,55 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django_htmx",
-    "chat",
-    "knowledge",
 ]
-DATABASES = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": HOME / "longthread.sqlite3",
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "project.server.middleware.CompressPages",
+    "csp.middleware.CSPMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "project.accounts.middleware.SignInRequired",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "chat.middleware.TimeZoneMiddleware",
+    "chat.middleware.RefusalMiddleware",
+]
+ROOT_URLCONF = "project.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS / "templates"],
+        "APP_DIRS": True,
         "OPTIONS": {
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 20,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
         },
     }
-}
-DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
-TIME_ZONE = "UTC"
+]
 STATIC_URL = "/static/"
+STATICFILES_DIRS = [ASSETS / "static"]
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.InMemoryStorage"},
+    "staticfiles": {"BACKEND": "project.server.static.VersionedStorage"},
+}
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("fr", "Français"), ("es", "Español")]
+LOCALE_PATHS = [ASSETS / "locale"]
+TIME_ZONE = "UTC"
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+}

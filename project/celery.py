@@ -1,0 +1,56 @@
+"""The Celery app.
+
+The database holds all work that is due, and the sweep enqueues whatever nobody is doing. So the
+broker is only a doorbell: a task that is lost is late, and nothing worse.
+"""
+
+import logging
+from functools import partial
+from typing import Any
+
+from celery import Celery, Task
+from django.conf import settings
+from django.db import close_old_connections, transaction
+from kombu.exceptions import OperationalError
+
+logger = logging.getLogger(__name__)
+
+# The threads that a worker gives to each queue.
+QUEUES = {"quick": 4, "summaries": 8, "files": 2, "imports": 1}
+
+
+class DatabaseTask(Task):  # type: ignore[type-arg]
+    def delay_on_commit(self, *args: Any, **kwargs: Any) -> None:
+        transaction.on_commit(partial(self._enqueue, *args, **kwargs))
+
+    def _enqueue(self, *args: Any, **kwargs: Any) -> None:
+        try:
+            self.delay(*args, **kwargs)
+        except OperationalError:
+            logger.warning("Redis is out of reach; %s waits for the sweep.", self.name)
+
+    def after_return(self, *args: Any, **kwargs: Any) -> None:
+        if not self.request.is_eager:
+            close_old_connections()
+
+
+# Celery's Django fix-up would put the current folder on sys.path, and run the checks at each start.
+app = Celery("longthread", task_cls=DatabaseTask, fixups=set())
+app.conf.update(
+    broker_url=settings.REDIS_URL or "memory://",
+    broker_transport_options=(
+        {"socket_connect_timeout": 1, "max_retries": 0}
+        if settings.SCALED
+        else {"polling_interval": 0.02}
+    ),
+    broker_connection_max_retries=None,
+    # Commands do their own work. The server and the worker turn this off.
+    task_always_eager=True,
+    task_eager_propagates=True,
+    task_default_queue="quick",
+    task_ignore_result=True,
+    task_publish_retry=False,
+    worker_enable_remote_control=False,
+    # Any limit would be shared by the queues, so that one could fill it.
+    worker_prefetch_multiplier=0,
+)

@@ -1,0 +1,11 @@
+from django.contrib import admin
+from django.urls import include, path
+
+from project import views
+
+urlpatterns = [
+    path("", include("chat.urls")),
+    path("accounts/", include("project.accounts.urls")),
+    path("admin/", admin.site.urls),
+    path("health/", views.health, name="health"),
+]

@@ -1,0 +1,53 @@
+import os
+
+import hypothesis
+import pytest
+from django.contrib.contenttypes.management import create_contenttypes
+from django.db.models.signals import post_migrate
+
+hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis.settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI") == "true" and not hasattr(report, "wasxfail"):
+        report.outcome = "failed"
+        report.longrepr = f"Nothing may be skipped in CI. {report.longrepr[-1]}"
+    return report
+
+
+@pytest.fixture(scope="session", autouse=True)
+def quick_flush():
+    """Django would write all permissions again after each test. Only superusers have any."""
+    post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
+    post_migrate.disconnect(create_contenttypes)
+
+
+@pytest.fixture
+def db(transactional_db):
+    """Every test commits for real, since events, tasks and replies start only on commit."""
+
+
+@pytest.fixture
+def owner(db, django_user_model):
+    return django_user_model.objects.create_superuser("owner")
+
+
+@pytest.fixture
+def member(db, django_user_model):
+    return django_user_model.objects.create_user("member")
+
+
+@pytest.fixture
+def client(client, owner):
+    client.force_login(owner)
+    return client
+
+
+@pytest.fixture
+def chat(owner):
+    from chat.actions import conversations
+
+    return conversations.start(owner)
