@@ -1,4 +1,5 @@
 from knowledge.models.bases import KnowledgeBase
 from knowledge.models.files import Blob, File
+from knowledge.models.passages import Passage, Source
 
-__all__ = ["Blob", "File", "KnowledgeBase"]
+__all__ = ["Blob", "File", "KnowledgeBase", "Passage", "Source"]

@@ -1,0 +1,125 @@
+"""Keeping a chat's index up to date: keywords first, and embeddings where recall will be needed."""
+
+import threading
+from collections.abc import Collection
+from uuid import UUID
+
+from celery import shared_task
+from django.conf import settings
+from django.db import connection
+from django.db.models import F, Min, QuerySet
+
+from chat import connections
+from chat.models import Conversation, Message
+from chat.recall.quoting import spoken
+from knowledge.models import File, KnowledgeBase
+from knowledge.search import embedding, index_file
+from knowledge.search.indexing import Text, embed_some, index_texts, withdraw
+from knowledge.search.loading import index_of
+
+BATCH = 200
+# A reply at the end of the branch may be continued or retried, which changes it in place.
+REREAD = 6
+
+
+def index(conversation: Conversation) -> None:
+    """Index all that is new. It waits for the embedding model, and for each embedding."""
+    while _index_words(conversation.pk):
+        pass
+    while _embed(conversation.pk):
+        pass
+
+
+@shared_task(queue="files")
+def index_chat(conversation_id: str) -> None:
+    """One batch, and then to the back of the queue, so that a long chat holds nothing up."""
+    if _index_words(conversation_id) or _embed(conversation_id):
+        index_chat.delay_on_commit(conversation_id)
+
+
+def resume() -> None:
+    """Enqueue chats that changed since they were last indexed."""
+    behind = Conversation.objects.exclude(knowledge__synced=F("version"))
+    for pk in behind.filter(active_at__isnull=False).values_list("pk", flat=True)[:20]:
+        index_chat.delay_on_commit(str(pk))
+
+
+def warm(conversation: Conversation) -> None:
+    """Start to load what the next question will need. It returns at once."""
+    if _recalls(conversation):
+        embedding.at_hand()
+        threading.Thread(target=_load, args=[conversation.knowledge], daemon=True).start()
+
+
+def forget(conversation: Conversation, message_ids: Collection[int]) -> None:
+    """Call in the transaction that erases these messages."""
+    withdraw(conversation.knowledge_id, message_ids)
+
+
+def forget_all(conversation: Conversation) -> None:
+    withdraw(conversation.knowledge_id)
+
+
+def _load(base: KnowledgeBase) -> None:
+    try:
+        index_of(base)
+    finally:
+        connection.close()
+
+
+def _fresh(pk: UUID | str) -> Conversation | None:
+    return Conversation.objects.select_related("knowledge").filter(pk=pk).first()
+
+
+def _index_words(pk: UUID | str) -> bool:
+    """Index a batch of messages. False once all are, and the files too."""
+    if not (conversation := _fresh(pk)):
+        return False
+    base = conversation.knowledge
+    new = _settled(conversation.messages.filter(pk__gt=base.last_source))
+    ids = list(new.order_by("pk").values_list("pk", flat=True)[:BATCH])
+    last = conversation.branch().reverse().values_list("pk", "status")[:REREAD]
+    reread = [pk for pk, status in last if pk <= base.last_source and status != "running"]
+    texts = [
+        Text(each.id, each.depth, each.role == "user", each.at.date(), each.text)
+        for _, each in sorted(spoken([*reread, *ids]).items())
+    ]
+    if not index_texts(base, texts, max(ids, default=base.last_source)) or len(ids) == BATCH:
+        return True
+    for file in base.files.filter(status=File.Status.READY, passages=None).exclude(text=""):
+        index_file(file)
+    if base.synced != conversation.version:
+        KnowledgeBase.objects.filter(pk=base.pk).update(synced=conversation.version)
+    return False
+
+
+def _settled(messages: QuerySet[Message]) -> QuerySet[Message]:
+    """Those before the first reply that is still being written."""
+    running = messages.filter(status=Message.Status.RUNNING).aggregate(first=Min("pk"))["first"]
+    return messages.filter(pk__lt=running) if running else messages
+
+
+def _embed(pk: UUID | str) -> bool:
+    if not settings.EMBEDDING_MODEL or not (conversation := _fresh(pk)):
+        return False
+    if not _will_recall(conversation) or not (embedder := embedding.load()):
+        return False
+    return embed_some(
+        conversation.knowledge,
+        embedder,
+        lambda ids: {pk: message.text for pk, message in spoken(ids).items()},
+    )
+
+
+def _recalls(conversation: Conversation) -> bool:
+    summarised = conversation.compactions.filter(summary_reach__gt=0)
+    searched = File.objects.filter(base=conversation.knowledge_id, searched=True)
+    return summarised.exists() or searched.exists()
+
+
+def _will_recall(conversation: Conversation) -> bool:
+    """Most chats stay far short of a summary, and never cost the model's download or memory."""
+    if conversation.knowledge.last_embedded or _recalls(conversation):
+        return True
+    tokens = index_of(conversation.knowledge)["tokens"].sum()
+    return bool(tokens > connections.resolve(conversation).window // 3)
