@@ -32,7 +32,9 @@ PROBLEMS = {
     Problem.IMAGE_FORMAT.value: _("This image format cannot be read. Save it as JPEG or PNG."),
     Problem.TOO_LONG.value: _("It holds more than ten million characters. Attach a part of it."),
     Problem.TOO_SLOW.value: _("Reading it took too long. Attach a part of it."),
-    Problem.TOO_COMPLEX.value: _("Reading it took too much memory. Attach a smaller version."),
+    Problem.TOO_COMPLEX.value: _(
+        "It is too big or too deeply nested to unpack. Attach a simpler version, or a part of it."
+    ),
 }
 
 
