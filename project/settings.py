@@ -77,6 +77,8 @@ MODEL_URL = address("LONGTHREAD_MODEL_URL", "http://localhost:11434/v1", "http",
 MODEL = text("LONGTHREAD_MODEL")
 API_KEY = text("LONGTHREAD_API_KEY")
 WINDOW = number("LONGTHREAD_WINDOW", None, least=512)
+_embedding_model = os.environ.get("LONGTHREAD_EMBEDDING_MODEL", "Xenova/all-MiniLM-L6-v2").strip()
+EMBEDDING_MODEL = "" if _embedding_model.lower() == "off" else _embedding_model
 
 # Limits
 
