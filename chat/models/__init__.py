@@ -1,6 +1,7 @@
 from chat.models.compactions import Compaction, Piece, Summary, SummaryJob
 from chat.models.connections import Connection, LanguageModel
 from chat.models.conversations import Conversation, Preferences
+from chat.models.imports import Fingerprint, ImportJob, Ledger, UploadChunk
 from chat.models.messages import Attachment, Message, Preamble
 from chat.models.pins import Pin
 from chat.models.tools import ToolCall, ToolServer, ToolSwitch
@@ -10,7 +11,10 @@ __all__ = [
     "Compaction",
     "Connection",
     "Conversation",
+    "Fingerprint",
+    "ImportJob",
     "LanguageModel",
+    "Ledger",
     "Message",
     "Piece",
     "Pin",
@@ -21,4 +25,5 @@ __all__ = [
     "ToolCall",
     "ToolServer",
     "ToolSwitch",
+    "UploadChunk",
 ]
