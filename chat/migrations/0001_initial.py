@@ -1,5 +1,6 @@
 import uuid
 
+import django.core.validators
 import django.db.models.deletion
 import django.utils.timezone
 from django.conf import settings
@@ -28,6 +29,127 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("name", models.CharField(max_length=100)),
+                ("provider", models.CharField(default="compatible", max_length=20)),
+                ("url", models.CharField(blank=True, max_length=500)),
+                ("sealed_key", models.TextField(blank=True, editable=False)),
+                ("startup", models.BooleanField(default=False, editable=False)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Preferences",
+            fields=[
+                (
+                    "user",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="preferences",
+                        serialize=False,
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "instructions",
+                    knowledge.fields.TextField(blank=True, help_text="New chats start with these."),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "preferences",
+            },
+        ),
+        migrations.CreateModel(
+            name="ImportJob",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("lease", models.UUIDField(editable=False, null=True)),
+                ("lease_until", models.DateTimeField(editable=False, null=True)),
+                ("name", knowledge.fields.TextField()),
+                (
+                    "restores",
+                    models.BooleanField(default=False, help_text="Erased chats may come back."),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("uploading", "Uploading"),
+                            ("running", "Running"),
+                            ("done", "Done"),
+                            ("failed", "Failed"),
+                        ],
+                        default="uploading",
+                        max_length=10,
+                    ),
+                ),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+                ("percent", models.PositiveSmallIntegerField(default=0)),
+                ("report", knowledge.fields.JSONField(default=dict)),
+                ("error", knowledge.fields.TextField(blank=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="import_jobs",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="LanguageModel",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=200)),
+                ("is_default", models.BooleanField(default=False, editable=False)),
+                (
+                    "window_override",
+                    models.PositiveIntegerField(
+                        blank=True,
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(512),
+                            django.core.validators.MaxValueValidator(100000000),
+                        ],
+                    ),
+                ),
+                (
+                    "reply_allowance",
+                    models.PositiveIntegerField(
+                        blank=True,
+                        null=True,
+                        validators=[django.core.validators.MinValueValidator(128)],
+                    ),
+                ),
+                ("uses_tools", models.BooleanField(default=True)),
+                ("sees_images", models.BooleanField(default=False)),
+                ("detected_at", models.DateTimeField(editable=False, null=True)),
+                ("detected_window", models.PositiveIntegerField(editable=False, null=True)),
+                ("slots", models.PositiveIntegerField(editable=False, null=True)),
+                ("learned_at", models.DateTimeField(editable=False, null=True)),
+                ("learned_window", models.PositiveIntegerField(editable=False, null=True)),
+                ("calibration", knowledge.fields.JSONField(default=dict, editable=False)),
+                (
+                    "connection",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="language_models",
+                        to="chat.connection",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
@@ -51,6 +173,14 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("shortens_itself", models.BooleanField(default=True)),
+                (
+                    "returned_draft",
+                    knowledge.fields.TextField(
+                        blank=True,
+                        editable=False,
+                        help_text="A message that was taken back, until it is resent.",
+                    ),
+                ),
                 ("nudge_dismissed", models.BooleanField(default=False)),
                 ("archived", models.BooleanField(default=False)),
                 ("sample", models.BooleanField(default=False)),
@@ -83,89 +213,33 @@ class Migration(migrations.Migration):
                         to=settings.AUTH_USER_MODEL,
                     ),
                 ),
+                (
+                    "model",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Empty for the model that the server was started with.",
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="chat.languagemodel",
+                    ),
+                ),
             ],
         ),
-        migrations.CreateModel(
-            name="Preferences",
-            fields=[
-                (
-                    "user",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        related_name="preferences",
-                        serialize=False,
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "instructions",
-                    knowledge.fields.TextField(blank=True, help_text="New chats start with these."),
-                ),
-            ],
-            options={
-                "verbose_name_plural": "preferences",
-            },
+        migrations.AddField(
+            model_name="connection",
+            name="summariser",
+            field=models.ForeignKey(
+                blank=True,
+                help_text="Empty if each model writes its own summaries.",
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="chat.languagemodel",
+            ),
         ),
         migrations.CreateModel(
-            name="SummaryJob",
-            fields=[
-                ("lease", models.UUIDField(editable=False, null=True)),
-                ("lease_until", models.DateTimeField(editable=False, null=True)),
-                (
-                    "conversation",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        related_name="summary_job",
-                        serialize=False,
-                        to="chat.conversation",
-                    ),
-                ),
-                (
-                    "status",
-                    models.CharField(
-                        choices=[
-                            ("writing", "Writing"),
-                            ("asking", "Waiting for the user's consent"),
-                            ("cancelled", "Cancelled"),
-                            ("failed", "Failed"),
-                        ],
-                        default="writing",
-                        max_length=10,
-                    ),
-                ),
-                (
-                    "end",
-                    models.PositiveIntegerField(
-                        help_text="The depth up to which pieces are wanted."
-                    ),
-                ),
-                (
-                    "asked",
-                    models.BooleanField(
-                        default=False, help_text="Compact up to `end` when it is done."
-                    ),
-                ),
-                ("focus", knowledge.fields.TextField(blank=True)),
-                ("consented", models.BooleanField(default=False)),
-                ("language", models.CharField(blank=True, max_length=10)),
-                (
-                    "tokens",
-                    models.PositiveBigIntegerField(
-                        default=0, help_text="How much there is to read."
-                    ),
-                ),
-                ("tokens_read", models.PositiveBigIntegerField(default=0)),
-                ("error", knowledge.fields.TextField(blank=True)),
-                ("updated_at", models.DateTimeField(auto_now=True)),
-            ],
-            options={
-                "abstract": False,
-            },
-        ),
-        migrations.CreateModel(
-            name="LanguageModel",
+            name="Ledger",
             fields=[
                 (
                     "id",
@@ -173,29 +247,64 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("name", models.CharField(max_length=200)),
-                ("calibration", knowledge.fields.JSONField(default=dict, editable=False)),
                 (
-                    "connection",
+                    "leaf_id",
+                    models.BigIntegerField(
+                        help_text="Where the source's branch last ended.", null=True
+                    ),
+                ),
+                (
+                    "seen",
+                    models.JSONField(
+                        default=dict, help_text="The id that each hashed key was stored as."
+                    ),
+                ),
+                (
+                    "conversation",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="ledger",
+                        to="chat.conversation",
+                    ),
+                ),
+                (
+                    "owner",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="language_models",
-                        to="chat.connection",
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
                     ),
                 ),
             ],
         ),
-        migrations.AddField(
-            model_name="conversation",
-            name="model",
-            field=models.ForeignKey(
-                blank=True,
-                help_text="Empty for the model that the server was started with.",
-                null=True,
-                on_delete=django.db.models.deletion.SET_NULL,
-                related_name="+",
-                to="chat.languagemodel",
-            ),
+        migrations.CreateModel(
+            name="Fingerprint",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("value", models.CharField(max_length=32)),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "ledger",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="fingerprints",
+                        to="chat.ledger",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Message",
@@ -601,11 +710,11 @@ class Migration(migrations.Migration):
                     "status",
                     models.CharField(
                         choices=[
-                            ("asking", "Asking"),
+                            ("asking", "Waiting for approval"),
                             ("running", "Running"),
                             ("done", "Done"),
                             ("failed", "Failed"),
-                            ("declined", "Declined"),
+                            ("declined", "Not run"),
                             ("unknown", "Outcome unknown"),
                             ("erased", "Erased"),
                         ],
@@ -747,9 +856,119 @@ class Migration(migrations.Migration):
                 "verbose_name_plural": "tool switches",
             },
         ),
+        migrations.CreateModel(
+            name="UploadChunk",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("data", models.BinaryField()),
+                (
+                    "job",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="chunks",
+                        to="chat.importjob",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="SummaryJob",
+            fields=[
+                ("lease", models.UUIDField(editable=False, null=True)),
+                ("lease_until", models.DateTimeField(editable=False, null=True)),
+                (
+                    "conversation",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="summary_job",
+                        serialize=False,
+                        to="chat.conversation",
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("writing", "Writing"),
+                            ("asking", "Waiting for the user's consent"),
+                            ("idle", "Idle"),
+                            ("failed", "Failed"),
+                        ],
+                        default="idle",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "start",
+                    models.PositiveIntegerField(
+                        default=0, help_text="The user cancelled what is before."
+                    ),
+                ),
+                ("end", models.PositiveIntegerField(default=0)),
+                (
+                    "asked",
+                    models.PositiveIntegerField(
+                        help_text="The depth up to which the user asked to compact, once it is written.",
+                        null=True,
+                    ),
+                ),
+                ("focus", knowledge.fields.TextField(blank=True)),
+                ("consented", models.BooleanField(default=False)),
+                ("language", models.CharField(blank=True, max_length=10)),
+                (
+                    "tokens",
+                    models.PositiveBigIntegerField(
+                        default=0, help_text="How much there is to read."
+                    ),
+                ),
+                ("tokens_read", models.PositiveBigIntegerField(default=0)),
+                ("error", knowledge.fields.TextField(blank=True)),
+            ],
+            options={
+                "indexes": [
+                    models.Index(
+                        condition=models.Q(("status", "writing")),
+                        fields=["lease_until"],
+                        name="jobs_writing",
+                    )
+                ],
+            },
+        ),
+        migrations.AddConstraint(
+            model_name="languagemodel",
+            constraint=models.UniqueConstraint(
+                models.F("connection"), models.F("name"), name="model_once_per_connection"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="languagemodel",
+            constraint=models.UniqueConstraint(
+                models.F("is_default"),
+                condition=models.Q(("is_default", True)),
+                name="one_default_model",
+            ),
+        ),
         migrations.AddIndex(
             model_name="conversation",
             index=models.Index(fields=["owner", "archived", "-active_at"], name="chat_list"),
+        ),
+        migrations.AddConstraint(
+            model_name="connection",
+            constraint=models.UniqueConstraint(
+                models.F("startup"),
+                condition=models.Q(("startup", True)),
+                name="one_startup_connection",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="fingerprint",
+            constraint=models.UniqueConstraint(fields=("owner", "value"), name="imported_once"),
         ),
         migrations.AddIndex(
             model_name="message",
@@ -783,11 +1002,19 @@ class Migration(migrations.Migration):
                 name="sent_once",
             ),
         ),
+        migrations.AddIndex(
+            model_name="attachment",
+            index=models.Index(fields=["conversation", "position"], name="attachment_order"),
+        ),
         migrations.AddConstraint(
             model_name="attachment",
             constraint=models.UniqueConstraint(
                 condition=models.Q(("message", None)), fields=("file",), name="staged_once"
             ),
+        ),
+        migrations.AddIndex(
+            model_name="compaction",
+            index=models.Index(fields=["conversation", "summary_reach"], name="compaction_order"),
         ),
         migrations.AddIndex(
             model_name="toolcall",

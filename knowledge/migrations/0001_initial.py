@@ -1,3 +1,5 @@
+import uuid
+
 import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
@@ -65,7 +67,7 @@ class Migration(migrations.Migration):
                             ("too_slow", "Reading it took too long. Attach a part of it."),
                             (
                                 "too_complex",
-                                "Reading it took too much memory. Attach a smaller version.",
+                                "It is too big or too deeply nested to unpack. Attach a simpler version, or a part of it.",
                             ),
                         ],
                         max_length=20,
@@ -146,6 +148,33 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "revision",
+                    models.UUIDField(
+                        default=uuid.uuid4,
+                        editable=False,
+                        help_text="Changes when passages or vectors are withdrawn.",
+                    ),
+                ),
+                ("last_passage", models.PositiveBigIntegerField(default=0, editable=False)),
+                ("last_embedded", models.PositiveBigIntegerField(default=0, editable=False)),
+                ("embedding_model", models.CharField(blank=True, editable=False, max_length=500)),
+                (
+                    "last_source",
+                    models.PositiveBigIntegerField(
+                        default=0,
+                        editable=False,
+                        help_text="Every source up to this key has been indexed.",
+                    ),
+                ),
+                (
+                    "synced",
+                    models.PositiveBigIntegerField(
+                        editable=False,
+                        help_text="The version of its chat that was last indexed.",
+                        null=True,
+                    ),
+                ),
+                (
                     "owner",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
@@ -164,8 +193,87 @@ class Migration(migrations.Migration):
                 to="knowledge.knowledgebase",
             ),
         ),
+        migrations.CreateModel(
+            name="Passage",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "source",
+                    models.BigIntegerField(default=0, help_text="A source's key, or 0 for a file."),
+                ),
+                (
+                    "rank",
+                    models.PositiveIntegerField(
+                        default=0, help_text="Its source's place in a sequence."
+                    ),
+                ),
+                ("own", models.BooleanField(default=False, help_text="The base's owner wrote it.")),
+                (
+                    "day",
+                    models.PositiveIntegerField(default=0, help_text="When, as a date's ordinal."),
+                ),
+                ("start", models.PositiveIntegerField()),
+                ("end", models.PositiveIntegerField()),
+                ("tokens", models.PositiveIntegerField()),
+                ("terms", models.BinaryField(help_text="A 32-bit hash for each word.")),
+                (
+                    "vector",
+                    models.BinaryField(
+                        help_text="Its embedding, a byte to a dimension.", null=True
+                    ),
+                ),
+                (
+                    "base",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="passages",
+                        to="knowledge.knowledgebase",
+                    ),
+                ),
+                (
+                    "file",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="passages",
+                        to="knowledge.file",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Source",
+            fields=[
+                ("key", models.BigIntegerField(primary_key=True, serialize=False)),
+                ("checksum", models.PositiveBigIntegerField()),
+                (
+                    "words",
+                    knowledge.fields.TextField(
+                        help_text="Its distinct words, for the database's full-text index."
+                    ),
+                ),
+                (
+                    "base",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="sources",
+                        to="knowledge.knowledgebase",
+                    ),
+                ),
+            ],
+        ),
         migrations.AddConstraint(
             model_name="file",
             constraint=models.UniqueConstraint(fields=("base", "sha256"), name="file_stored_once"),
+        ),
+        migrations.AddIndex(
+            model_name="passage",
+            index=models.Index(fields=["base", "id"], name="passage_order"),
         ),
     ]
