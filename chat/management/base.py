@@ -1,0 +1,36 @@
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.core.management import BaseCommand, CommandError
+
+from chat.errors import Refusal
+from chat.models import Conversation
+
+
+class ChatCommand(BaseCommand):
+    """A command that prints only its result on standard output, and fails in one line."""
+
+    requires_system_checks = []  # they load every view, which takes longer than most commands do
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        try:
+            return super().execute(*args, **options)
+        except Refusal as refusal:
+            raise CommandError(refusal) from None
+
+    def chat(self, id: str) -> Conversation:
+        try:
+            return Conversation.objects.get(pk=id.strip())
+        except (Conversation.DoesNotExist, ValidationError):
+            raise CommandError(
+                f"No chat has the id {id!r}. It is the last part of the chat's address."
+            ) from None
+
+    def owner(self) -> User:
+        if user := User.objects.filter(is_superuser=True).order_by("pk").first():
+            return user
+        raise CommandError("There is no owner yet. Run “longthread link” to create one.")
+
+    def tell(self, text: str) -> None:
+        self.stderr.write(text, style_func=str)

@@ -1,0 +1,146 @@
+"""Exports chats as JSON or Markdown, holding one chat in memory at a time."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import Any, cast
+
+from django.contrib.auth.models import User
+from django.utils.translation import gettext as _
+
+from chat.actions.locking import changing
+from chat.context.values import SLOTS, Role
+from chat.models import Conversation, Message
+from chat.transfer import memory
+from chat.transfer.formats import native
+from chat.transfer.values import Call, Chat, File, Node
+from knowledge.models import Blob
+
+ATTEMPTS = 5
+
+# What is under way here has nobody to finish it in a copy.
+_SETTLED: dict[str, Any] = {"running": "stopped", "held": "stopped"}
+_SETTLED_CALL: dict[str, Any] = {"asking": "declined", "running": "unknown"}
+
+
+def export(subject: Conversation | User, extension: str) -> Iterator[str]:
+    """One chat, or all of a user's, as "json" or "md"."""
+    if isinstance(subject, Conversation):
+        conversations = [subject]
+    else:
+        started = Conversation.objects.filter(owner=subject).exclude(active_at=None)
+        conversations = list(started.order_by("active_at"))
+    chats = _snapshots(conversations, with_bytes=extension == "json")
+    if extension == "md":
+        yield from ("".join(f"{block}\n\n" for block in _blocks(chat)) for chat in chats)
+    elif isinstance(subject, Conversation):
+        yield from (native.write(chat) + "\n" for chat in chats)
+    else:
+        yield "["
+        yield from ((",\n" if n else "\n") + native.write(chat) for n, chat in enumerate(chats))
+        yield "\n]\n"
+
+
+def snapshot(conversation: Conversation, with_bytes: bool = True) -> Chat:
+    """The chat at one moment. It is read again if it changed meanwhile, rather than locked."""
+    for _attempt in range(ATTEMPTS):
+        conversation.refresh_from_db()
+        chat = _load(conversation, with_bytes)
+        if Conversation.objects.filter(pk=conversation.pk, version=conversation.version).exists():
+            return chat
+    with changing(conversation):
+        return _load(conversation, with_bytes)
+
+
+def _snapshots(conversations: Iterable[Conversation], with_bytes: bool) -> Iterator[Chat]:
+    for conversation in conversations:
+        with suppress(Conversation.DoesNotExist):
+            yield snapshot(conversation, with_bytes)
+
+
+def _load(conversation: Conversation, with_bytes: bool) -> Chat:
+    chat = Chat(
+        str(conversation.pk),
+        conversation.title,
+        conversation.instructions,
+        archived=conversation.archived,
+        sample=conversation.sample,
+        title_generated=conversation.title_generated,
+        threshold=conversation.threshold,
+        shortens_itself=conversation.shortens_itself,
+        current=memory.key_of(conversation.branch().values_list("pk", flat=True).last()),
+    )
+    calls = _calls(conversation)
+    files: dict[int, list[str | None]] = defaultdict(list)
+    for attachment in conversation.attachments.exclude(message=None):
+        slots = files[attachment.message_id or 0]
+        slots += [None] * ((attachment.position or 0) % SLOTS - len(slots))
+        slots.append(str(attachment.file_id))
+    for message in conversation.messages.defer("receipt").order_by("pk").iterator():
+        chat.nodes.append(_node(message, files.get(message.pk, []), calls.get(message.pk, [])))
+    for file in conversation.knowledge.files.defer("text").order_by("pk"):
+        blob = Blob.objects.filter(file=file).values_list("data", flat=True)
+        data = bytes(blob.first() or b"") if with_bytes else b""
+        chat.files.append(File(str(file.pk), file.name, data, file.excluded, file.searched))
+    memory.load(conversation, chat)
+    return chat
+
+
+def _node(message: Message, files: list[str | None], calls: list[Call]) -> Node:
+    return Node(
+        key=str(message.pk),
+        parent=memory.key_of(message.parent_id),
+        role=cast(Role, message.role),
+        text=message.text,
+        created_at=message.created_at,
+        status=_SETTLED.get(message.status, message.status),
+        reasoning=message.reasoning,
+        model=message.model_name,
+        error=message.error,
+        files=files,
+        calls=calls,
+    )
+
+
+def _calls(conversation: Conversation) -> dict[int, list[Call]]:
+    calls: dict[int, list[Call]] = defaultdict(list)
+    by_id: dict[int, Call] = {}
+    for row in conversation.tool_calls.defer("echo").iterator():
+        by_id[row.pk] = call = Call(row.call_id, row.name, row.arguments, row.round, row.said)
+        call.status = _SETTLED_CALL.get(row.status, row.status)
+        call.result, call.clipped = row.result, row.sent if row.whole else None
+        calls[row.message_id].append(call)
+    rows = conversation.tool_calls.filter(pk__lte=max(by_id, default=0))
+    for pk, file_id in rows.filter(files__isnull=False).values_list("pk", "files"):
+        by_id[pk].quoted_files.append(str(file_id))
+    for pk, message_id in rows.filter(messages__isnull=False).values_list("pk", "messages"):
+        by_id[pk].quoted_messages.append(str(message_id))
+    return calls
+
+
+def _blocks(chat: Chat) -> Iterator[str]:
+    yield f"# {chat.title or _('New chat')}"
+    if chat.instructions:
+        yield from (f"## {_('Instructions')}", chat.instructions)
+    if chat.pins:
+        yield from (f"## {_('Pins')}", *(pin.text for pin in chat.pins))
+    names = {file.key: file.name for file in chat.files}
+    for node in chat.branch():
+        if node.status == "forgotten":
+            continue
+        speaker = _("You") if node.role == "user" else _("Assistant")
+        yield f"## {speaker}, {node.created_at:%Y-%m-%d %H:%M} UTC"
+        for key in filter(None, node.files):
+            yield _("Attached: %(name)s") % {"name": names[key]}
+        for call in node.calls:
+            if call.said:
+                yield call.said
+            yield _fenced(f"{call.name}({call.arguments})\n\n{call.result}")
+        if node.text:
+            yield node.text
+
+
+def _fenced(text: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}\n{text}\n{fence}"

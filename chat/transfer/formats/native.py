@@ -1,0 +1,121 @@
+"""Longthread's own JSON: the plain form, plus the whole chat under "longthread"."""
+
+import json
+from collections.abc import Iterable
+from datetime import timedelta
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from django.utils.translation import gettext as _
+
+from chat.context.values import position
+from chat.errors import Refusal
+from chat.transfer.formats import plain
+from chat.transfer.formats.folding import as_text
+from chat.transfer.report import Report, Skip
+from chat.transfer.values import VERSION, Chat, Line, Node
+
+if TYPE_CHECKING:
+    from pydantic import TypeAdapter
+
+PART = "longthread"
+
+
+def write(chat: Chat) -> str:
+    record = {
+        "title": chat.title,
+        "messages": plain.messages(chat),
+        PART: {"version": VERSION, **_adapter().dump_python([chat], mode="json")[0]},
+    }
+    return json.dumps(record, ensure_ascii=False, indent=1)
+
+
+def read(record: dict[str, Any], report: Report) -> Chat:
+    if (version := record[PART].get("version")) != VERSION:
+        raise Refusal(
+            _("It is in version %(version).20s of the format. Upgrade Longthread to import it.")
+            % {"version": version}
+        )
+    chat = _validated(record[PART])
+    _check_memory(chat, _depths(chat))
+    if _words(record["messages"]) != _words(plain.messages(chat)):
+        report.skip(Skip.EDITED)
+        return plain.read(record, report)
+    chat.title = as_text(record.get("title"))
+    return chat
+
+
+@cache
+def _adapter() -> "TypeAdapter[list[Chat]]":
+    from pydantic import ConfigDict, TypeAdapter  # slow to load, and most processes never need it
+
+    config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+    return TypeAdapter(list[Chat], config=config)
+
+
+def _validated(part: dict[str, Any]) -> Chat:
+    from pydantic import ValidationError
+
+    try:
+        return _adapter().validate_python([part])[0]
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise _damaged(".".join(map(str, first["loc"][1:]))) from None
+
+
+def _words(messages: list[dict[str, Any]]) -> list[object]:
+    return [message.get("content") for message in messages]
+
+
+def _depths(chat: Chat) -> dict[str, int]:
+    depths: dict[str, int] = {}
+    files = {None, *(file.key for file in chat.files)}
+    for node in chat.nodes:
+        placed = node.key not in depths and (node.parent is None or node.parent in depths)
+        _require(placed and files.issuperset(node.files) and _is_sound(node), f"node {node.key}")
+        depths[node.key] = 0 if node.parent is None else depths[node.parent] + 1
+    _require(chat.current in depths or not depths, "current")
+    return depths
+
+
+def _is_sound(node: Node) -> bool:
+    rounds = [call.round for call in node.calls]
+    if node.created_at and node.created_at.utcoffset() != timedelta(0):
+        return False
+    if node.status == "forgotten" and (node.text or node.reasoning):
+        return False
+    return rounds == sorted(rounds) and not (node.role == "user" and rounds)
+
+
+def _check_memory(chat: Chat, depths: dict[str, int]) -> None:
+    """Nothing may reach past the message that it is tied to, or hide what no summary covers."""
+    for pin in chat.pins:
+        _require(pin.source is None or pin.source in depths, f"pin {pin.key}")
+    for piece in chat.pieces:
+        tied = piece.start < piece.end == depths.get(piece.last, -1) + 1
+        _require(tied and _within(piece.lines, piece.end), f"piece {piece.key}")
+    ends: dict[str | None, int] = {None: 0}
+    for summary in chat.summaries:
+        _require(_within(summary.lines, summary.end), f"summary {summary.key}")
+        ends[summary.key] = summary.end
+    for one in chat.compactions:
+        end = depths.get(one.through, -1) + 1
+        reach = max(one.files_reach, one.results_reach, one.activity_reach)
+        tied = end > 0 and reach <= position(end) and one.summary_reach <= end
+        _require(tied and ends.get(one.summary) == one.summary_reach, f"compaction {one.key}")
+
+
+def _within(lines: Iterable[Line], end: int) -> bool:
+    return all(line.first <= line.last < end for line in lines)
+
+
+def _require(sound: bool, place: str) -> None:
+    if not sound:
+        raise _damaged(place)
+
+
+def _damaged(place: str) -> Refusal:
+    return Refusal(
+        _("Its “longthread” part is damaged at %(place).60s. Export it again, or remove that part.")
+        % {"place": place}
+    )

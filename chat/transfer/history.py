@@ -1,0 +1,78 @@
+"""What earlier imports brought into a chat, and how much of that is still there."""
+
+from dataclasses import dataclass, field
+from uuid import UUID
+
+from django.contrib.auth.models import User
+
+from chat.models import Conversation, Fingerprint, Ledger, Message
+from chat.transfer.values import Chat, fingerprint
+
+LOOKUPS = 900  # within every database's limit on parameters
+
+
+def entry(kind: str, key: str | None) -> str:
+    """A thing's name in a ledger."""
+    return fingerprint(kind, key or "")[:16]
+
+
+def identity(chat: Chat) -> str:
+    return fingerprint(chat.key) if chat.key else chat.nodes[-1].key
+
+
+def find_ledger(owner: User, chat: Chat, other_chats: set[int]) -> Ledger | None:
+    """The ledger of `chat`, or, if it has no id, of a shorter version of it.
+
+    Two chats in one file are two chats however alike they begin, hence `other_chats`.
+    """
+    wanted = [identity(chat)] if chat.key else [node.key for node in reversed(chat.nodes)]
+    for start in range(0, len(wanted), LOOKUPS):
+        values = wanted[start : start + LOOKUPS]
+        rows = Fingerprint.objects.filter(owner=owner, value__in=values)
+        ledgers = dict(rows.values_list("value", "ledger"))
+        for value in filter(ledgers.__contains__, values):
+            if value == wanted[0] or ledgers[value] not in other_chats:
+                return Ledger.objects.select_related("conversation").get(pk=ledgers[value])
+    return None
+
+
+def original(owner: User, chat: Chat) -> Conversation | None:
+    """The very chat that `chat` was exported from, if it is here."""
+    try:
+        return Conversation.objects.filter(owner=owner, pk=UUID(chat.key or "")).first()
+    except ValueError:
+        return None
+
+
+@dataclass
+class History:
+    seen: dict[str, int] = field(default_factory=dict)
+    depths: dict[int, int] = field(default_factory=dict)  # of the messages that are still there
+    forgotten: set[int] = field(default_factory=set)
+    files: set[int] = field(default_factory=set)
+
+    @classmethod
+    def of(cls, ledger: Ledger) -> "History":
+        history = cls(dict(ledger.seen))
+        if conversation := ledger.conversation:
+            for pk, depth, status in conversation.messages.values_list("pk", "depth", "status"):
+                history.depths[pk] = depth
+                if status == Message.Status.FORGOTTEN:
+                    history.forgotten.add(pk)
+            history.files = set(conversation.knowledge.files.values_list("pk", flat=True))
+        return history
+
+    def id(self, kind: str, key: str | None) -> int | None:
+        return self.seen.get(entry(kind, key))
+
+    def record(self, kind: str, key: str, id: int) -> None:
+        self.seen[entry(kind, key)] = id
+
+    def message(self, key: str | None) -> int | None:
+        """The message's id, unless it never came or has been erased."""
+        id = self.id("message", key)
+        return id if id in self.depths and id not in self.forgotten else None
+
+    def file(self, key: str | None) -> int | None:
+        id = self.id("file", key)
+        return id if id in self.files else None

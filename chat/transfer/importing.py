@@ -1,0 +1,102 @@
+"""Imports an export, one whole chat at a time."""
+
+from collections.abc import Iterator
+from typing import IO
+
+from django.contrib.auth.models import User
+from django.utils.translation import gettext as _
+
+from chat import recall
+from chat.actions import files
+from chat.errors import Refusal
+from chat.models import Conversation, Ledger
+from chat.transfer import formats
+from chat.transfer.history import find_ledger, original
+from chat.transfer.report import Report, Skip
+from chat.transfer.sources import open_source
+from chat.transfer.storing import Arrival, Overtaken
+from chat.transfer.values import Chat
+from knowledge.models import File
+
+ATTEMPTS = 5
+
+
+def import_chats(user: User, stream: IO[bytes]) -> list[Conversation]:
+    """Import and index every chat in `stream`. Refuses if any of them could not be read."""
+    run = Import(user, stream)
+    conversations = [conversation for conversation in run.chats() if conversation]
+    for conversation in conversations:
+        recall.index(conversation)
+    if run.report.faults:
+        raise Refusal(run.report.faults[0])
+    return conversations
+
+
+class Import:
+    def __init__(self, user: User, stream: IO[bytes], restores: bool = False) -> None:
+        self.user = user
+        self.source = open_source(stream)
+        self.restores = restores
+        self.report = Report()
+        self.ledgers: set[int] = set()
+
+    def chats(self) -> Iterator[Conversation | None]:
+        """Each chat once it is stored, or None if it was skipped. Refuses where the file breaks."""
+        number = 0
+        for number, record in enumerate(formats.chat_records(self.source.records()), 1):
+            try:
+                chat = formats.read(record, self.source, self.report)
+                del record
+                conversation = self.store(chat)
+            except Refusal as refusal:
+                text = _("Chat %(number)d: %(cause)s") % {"number": number, "cause": refusal}
+                self.report.fault(" ".join(text.split()))
+                conversation = None
+            yield conversation
+        if not number:
+            raise Refusal(_("The file holds no chats. Choose the export's zip or its JSON."))
+
+    def store(self, chat: Chat) -> Conversation | None:
+        if not chat.nodes:
+            self.report.skip(Skip.EMPTY_CHAT)
+            return None
+        if conversation := original(self.user, chat):
+            self.report.unchanged += 1
+            return conversation
+        for _attempt in range(ATTEMPTS):
+            try:
+                return self._merge(chat)
+            except (Overtaken, Conversation.DoesNotExist):
+                continue
+        raise Refusal(_("It kept changing here meanwhile. Import it again when it is idle."))
+
+    def _merge(self, chat: Chat) -> Conversation | None:
+        report = self.report
+        ledger = find_ledger(self.user, chat, self.ledgers) or Ledger(owner=self.user)
+        if ledger.pk and not ledger.conversation:
+            if not self.restores:
+                report.skip(Skip.DELETED_CHAT)
+                return None
+            ledger.delete()
+            ledger = Ledger(owner=self.user)
+        arrival = Arrival(chat, ledger)
+        if arrival.is_empty:
+            report.unchanged += 1
+        else:
+            arrival.store()
+            report.added += arrival.is_first
+            report.extended += not arrival.is_first
+            report.messages += len(arrival.nodes)
+        self.ledgers.add(ledger.pk)
+        report.skip(Skip.ERASED, len(arrival.erased_messages) + len(arrival.erased_files))
+        report.skip(Skip.REFUSED_FILE, arrival.refused_files)
+        report.skip(Skip.MEMORY, arrival.withheld)
+        if chat.files:
+            read_files(arrival.conversation)
+        return arrival.conversation
+
+
+def read_files(conversation: Conversation) -> None:
+    unread = conversation.knowledge.files.filter(status=File.Status.READING)
+    for file_id in unread.values_list("pk", flat=True):
+        files.read(file_id)

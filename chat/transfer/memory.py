@@ -1,0 +1,137 @@
+"""A chat's pins, pieces, summaries and compactions, between rows and values.
+
+They refer to depths and positions, which are the same in every copy of a chat.
+"""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+from typing import Any
+
+from chat.context import summaries
+from chat.context.values import Statement
+from chat.models import Compaction, Conversation, Piece, Pin, Summary
+from chat.models.compactions import lines_of
+from chat.transfer import values
+from chat.transfer.history import History
+from chat.transfer.values import Chat, Line
+from knowledge.fields import storable
+
+_COPIED = (
+    "shown_after",
+    "trigger",
+    "undone",
+    "created_at",
+    "files_reach",
+    "results_reach",
+    "activity_reach",
+    "summary_reach",
+    "window",
+    "tokens_before",
+    "tokens_after",
+    "freed",
+    "removed_files",
+    "removed_results",
+    "failure",
+)
+
+
+def load(conversation: Conversation, chat: Chat) -> None:
+    chat.pins = [
+        values.Pin(str(pin.pk), pin.text, key_of(pin.source_id), pin.since)
+        for pin in conversation.pins.filter(active=True)
+    ]
+    chat.pieces = [
+        values.Piece(str(p.pk), str(p.last_id), p.start, p.end, _lines(p), p.merged, p.model_name)
+        for p in conversation.pieces.order_by("pk")
+    ]
+    chat.summaries = [
+        values.Summary(str(summary.pk), summary.end, summary.written, _lines(summary))
+        for summary in conversation.summaries.order_by("pk")
+    ]
+    chat.compactions = [
+        values.Compaction(
+            key=str(row.pk),
+            through=str(row.through_id),
+            summary=key_of(row.summary_id),
+            model=row.model_name,
+            **_copied(row),
+        )
+        for row in conversation.compactions.order_by("pk")
+    ]
+
+
+def key_of(id: int | None) -> str | None:
+    return None if id is None else str(id)
+
+
+def unseen(chat: Chat, history: History) -> int:
+    return sum(history.id(kind, item.key) is None for kind, item in _items(chat))
+
+
+def store(conversation: Conversation, chat: Chat, history: History) -> None:
+    for kind, item in _items(chat):
+        if history.id(kind, item.key) is None and (row := _row(conversation, item, history)):
+            row.conversation = conversation
+            row.save()
+            history.record(kind, item.key, row.pk)
+
+
+Item = values.Pin | values.Piece | values.Summary | values.Compaction
+
+
+def _items(chat: Chat) -> Iterable[tuple[str, Item]]:
+    items: list[Item] = [*chat.pins, *chat.pieces, *chat.summaries, *chat.compactions]
+    return ((type(item).__name__, item) for item in items)
+
+
+def _row(
+    conversation: Conversation, item: Item, history: History
+) -> Pin | Piece | Summary | Compaction | None:
+    match item:
+        case values.Pin():
+            return Pin(
+                text=item.text, source_id=history.id("message", item.source), since=item.since
+            )
+        case values.Piece():
+            statements = _statements(item.lines)
+            return Piece(
+                last_id=history.id("message", item.last),
+                start=item.start,
+                end=item.end,
+                merged=item.merged,
+                model_name=storable(item.model)[:200],
+                lines=lines_of(statements),
+                tokens=summaries.render(statements).tokens,
+            )
+        case values.Summary():
+            statements = _statements(item.lines)
+            rendered = summaries.render(statements)
+            return Summary(
+                end=item.end,
+                written=item.written,
+                lines=lines_of(statements),
+                text=rendered.text,
+                tokens=rendered.tokens,
+            )
+        case values.Compaction():
+            summary = conversation.summaries.filter(pk=history.id("Summary", item.summary)).first()
+            if item.summary and not summary:  # it has been replaced here since the last import
+                return None
+            return Compaction(
+                through_id=history.id("message", item.through),
+                summary=summary,
+                model_name=storable(item.model)[:200],
+                **_copied(item),
+            )
+
+
+def _copied(compaction: Compaction | values.Compaction) -> dict[str, Any]:
+    return {name: getattr(compaction, name) for name in _COPIED}
+
+
+def _lines(row: Piece | Summary) -> list[Line]:
+    return [Line(**asdict(statement)) for statement in row.statements]
+
+
+def _statements(lines: Iterable[Line]) -> list[Statement]:
+    return [Statement(**asdict(line)) for line in lines]

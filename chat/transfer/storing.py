@@ -1,0 +1,204 @@
+"""Stores what is new in one chat. All the counting is done first; the writing is one transaction."""
+
+from datetime import datetime
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from chat import events
+from chat.actions.files import ERASED_RESULT
+from chat.actions.locking import changing
+from chat.context.values import position
+from chat.llm import values as llm
+from chat.models import Attachment, Conversation, Fingerprint, Ledger, Message, ToolCall
+from chat.tools import results
+from chat.tools.records import new_call
+from chat.transfer import bulk, memory
+from chat.transfer.history import History, identity
+from chat.transfer.values import Call, Chat, Node
+from knowledge import actions, tokens
+from knowledge.fields import storable
+from knowledge.models import File, KnowledgeBase
+
+TITLE_LENGTH = 200
+NO_RESULT = results.unknown("the imported chat has no result for this call.").text
+
+
+class Overtaken(Exception):
+    """The chat changed between the counting and the writing."""
+
+
+class Arrival:
+    """What `chat` adds to the conversation of `ledger`, which may be new and unsaved."""
+
+    def __init__(self, chat: Chat, ledger: Ledger) -> None:
+        self.chat, self.ledger = chat, ledger
+        self.is_first = ledger.conversation is None
+        self.conversation = ledger.conversation or _conversation(chat, ledger.owner_id)
+        self.history = history = History.of(ledger)
+        self.nodes = [node for node in chat.nodes if history.id("message", node.key) is None]
+        unseen = [file for file in chat.files if history.id("file", file.key) is None]
+        self.files = [file for file in unseen if 0 < len(file.data) <= settings.MAX_UPLOAD_BYTES]
+        self.refused_files = len(unseen) - len(self.files)
+        self.erased_files = {f.key for f in chat.files if not history.file(f.key)} - {
+            file.key for file in unseen
+        }
+        self.erased_messages = {
+            node.key
+            for node in chat.nodes
+            if node.status != "forgotten" and not history.message(node.key)
+        } - {node.key for node in self.nodes}
+        # A summary or a pin made elsewhere may repeat words that have since been erased here.
+        self.memory = memory.unseen(chat, history)
+        self.withheld = self.memory if self.erased_messages else 0
+        self.messages, self.calls = bulk.Batch(Message), bulk.Batch(ToolCall)
+        self.carriers: list[tuple[Node, int, int]] = []
+        self.quoting: list[tuple[Call, int]] = []
+        self.active_at = self.conversation.active_at
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.nodes or self.files or self.memory - self.withheld)
+
+    def store(self) -> None:
+        self._count()
+        version = self.conversation.version
+        with transaction.atomic():
+            if self.is_first:
+                self.conversation.knowledge = KnowledgeBase.objects.create(owner=self.ledger.owner)
+                self.conversation.save(force_insert=True)
+            with changing(self.conversation):
+                if self.conversation.version != version + 1:
+                    raise Overtaken
+                self._write()
+
+    def _count(self) -> None:
+        history, now = self.history, timezone.now()
+        ids = bulk.reserve_ids(Message, len(self.nodes))
+        self.call_ids = bulk.reserve_ids(ToolCall, sum(len(node.calls) for node in self.nodes))
+        branch = {node.key for node in self.chat.branch()} if self.is_first else set()
+        # A new message whose parent was cleared away follows the nearest ancestor that is left.
+        anchors: dict[str | None, int | None] = {None: None}
+        at = next((node.created_at for node in self.chat.nodes if node.created_at), now)
+        for node in self.chat.nodes:
+            parent, id = anchors[node.parent], history.id("message", node.key)
+            at = node.created_at or at
+            if id is None:
+                id = next(ids)
+                history.record("message", node.key, id)
+                history.depths[id] = 0 if parent is None else history.depths[parent] + 1
+                self._add(node, id, parent, min(at, now), node.key in branch)
+            anchors[node.key] = id if id in history.depths else parent
+        self.leaf_id = anchors.get(self.chat.current)
+
+    def _add(self, node: Node, id: int, parent: int | None, at: datetime, on_branch: bool) -> None:
+        message = Message(
+            pk=id,
+            conversation_id=self.conversation.pk,
+            parent_id=parent,
+            depth=self.history.depths[id],
+            on_branch=on_branch,
+            role=node.role,
+            status=node.status,
+            created_at=at,
+            model_name=storable(node.model)[:200],
+            error=node.error,
+            reasoning=node.reasoning,
+            text=node.text,
+            tokens=tokens.count(node.text),
+        )
+        self.messages.add(message)
+        self.active_at = max(self.active_at or at, at)
+        if node.files:
+            self.carriers.append((node, id, message.depth))
+        for index, call in enumerate(node.calls):
+            self._add_call(message, index, call)
+
+    def _add_call(self, message: Message, index: int, call: Call) -> None:
+        status, whole, clipped = call.status, call.result, call.clipped
+        if self.erased_files & {*call.quoted_files} or self.erased_messages & {
+            *call.quoted_messages
+        }:
+            status, whole, clipped = "erased", ERASED_RESULT, None
+        whole = whole or (NO_RESULT if status == "unknown" else "(no output)")
+        row = new_call(
+            message,
+            index,
+            call.round,
+            llm.Call(call.id, call.name or "tool", call.arguments),
+            said=call.said,
+            result=clipped or whole,
+            status=status,
+        )
+        row.pk, row.whole = next(self.call_ids), whole if clipped else ""
+        self.calls.add(row)
+        if call.quoted_files or call.quoted_messages:
+            self.quoting.append((call, row.pk))
+
+    def _write(self) -> None:
+        self.messages.insert()
+        self.calls.insert()
+        self._write_files()
+        for call, id in self.quoting:
+            row = ToolCall(pk=id)
+            row.files.add(*filter(None, map(self.history.file, call.quoted_files)))
+            row.messages.add(*filter(None, map(self.history.message, call.quoted_messages)))
+        if not self.withheld:
+            memory.store(self.conversation, self.chat, self.history)
+        if not self.is_first:
+            self._follow()
+        Conversation.objects.filter(pk=self.conversation.pk).update(active_at=self.active_at)
+        self.conversation.active_at = self.active_at
+        ledger = self.ledger
+        ledger.conversation, ledger.seen = self.conversation, self.history.seen
+        ledger.leaf_id = self.leaf_id
+        ledger.save()
+        known, _created = Fingerprint.objects.get_or_create(
+            owner=ledger.owner, value=identity(self.chat), defaults={"ledger": ledger}
+        )
+        if known.ledger_id != ledger.pk:  # another import stored this chat meanwhile
+            raise Overtaken
+        events.list_changed(ledger.owner_id)
+
+    def _write_files(self) -> None:
+        history = self.history
+        for file in self.files:
+            stored = actions.store(self.conversation.knowledge, file.name, file.data)
+            if stored.pk not in history.files:
+                row = File.objects.filter(pk=stored.pk)
+                row.update(excluded=file.excluded, searched=file.searched)
+            history.record("file", file.key, stored.pk)
+            history.files.add(stored.pk)
+        Attachment.objects.bulk_create(
+            Attachment(
+                conversation=self.conversation,
+                message_id=id,
+                file_id=file_id,
+                position=position(depth, index),
+            )
+            for node, id, depth in self.carriers
+            for index, file_id in enumerate(map(history.file, node.files))
+            if file_id
+        )
+
+    def _follow(self) -> None:
+        """Show the source's branch, unless the user has gone on here or chosen another."""
+        shown = self.conversation.branch().values_list("pk", flat=True).last()
+        if self.leaf_id and shown in (None, self.ledger.leaf_id):
+            pass
+        events.chat_changed(self.conversation.pk)
+
+
+def _conversation(chat: Chat, owner_id: int) -> Conversation:
+    opening = next((node.text[:60] for node in chat.branch() if node.text), "")
+    return Conversation(
+        owner_id=owner_id,
+        title=" ".join((chat.title or opening).split())[:TITLE_LENGTH],
+        title_generated=chat.title_generated,
+        instructions=chat.instructions,
+        archived=chat.archived,
+        sample=chat.sample,
+        threshold=chat.threshold,
+        shortens_itself=chat.shortens_itself,
+    )

@@ -1,0 +1,152 @@
+"""A chat on its way in or out, as plain values.
+
+Every format is read into these. Written as JSON, they are the versioned part of an export, so a
+change here needs a new `VERSION`, unless it only adds a field with a default.
+"""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from hashlib import blake2b
+from typing import Annotated, Literal
+
+from annotated_types import Interval
+
+from chat.context.values import SLOTS, Role, Section
+
+VERSION = 1
+
+Count = Annotated[int, Interval(ge=0, lt=2**31)]
+Position = Annotated[int, Interval(ge=0, lt=2**31 * SLOTS)]
+
+
+def fingerprint(*parts: str) -> str:
+    return blake2b(ascii(parts).encode(), digest_size=16).hexdigest()
+
+
+@dataclass(slots=True)
+class File:
+    key: str
+    name: str
+    data: bytes = field(repr=False)
+    excluded: bool = False
+    searched: bool = False
+
+
+@dataclass(slots=True)
+class Call:
+    id: str
+    name: str
+    arguments: str
+    round: Count = 0
+    said: str = ""
+    status: Literal["done", "failed", "declined", "unknown", "erased"] = "unknown"
+    result: str = ""
+    clipped: str | None = None  # what the model got, where that was not the whole result
+    quoted_files: list[str] = field(default_factory=list)
+    quoted_messages: list[str] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Node:
+    """A message. A gap in its `files` is a file that was deleted."""
+
+    key: str
+    parent: str | None
+    role: Role
+    text: str = ""
+    created_at: datetime | None = None
+    status: Literal["done", "cut_off", "stopped", "failed", "forgotten"] = "done"
+    reasoning: str = ""
+    model: str = ""
+    error: str = ""
+    files: list[str | None] = field(default_factory=list)
+    calls: list[Call] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Pin:
+    key: str
+    text: str
+    source: str | None = None
+    since: Count | None = None
+
+
+@dataclass(slots=True)
+class Line:
+    section: Section
+    text: str
+    first: Count
+    last: Count
+    heading: str = ""
+
+
+@dataclass(slots=True)
+class Piece:
+    key: str
+    last: str
+    start: Count
+    end: Count
+    lines: list[Line]
+    merged: bool = False
+    model: str = ""
+
+
+@dataclass(slots=True)
+class Summary:
+    key: str
+    end: Count
+    written: bool
+    lines: list[Line]
+
+
+@dataclass(slots=True)
+class Compaction:
+    key: str
+    through: str
+    shown_after: Count
+    trigger: Literal["threshold", "send", "refusal", "user"]
+    undone: bool
+    created_at: datetime
+    files_reach: Position
+    results_reach: Position
+    activity_reach: Position
+    summary_reach: Count
+    summary: str | None
+    window: Count
+    tokens_before: Count
+    tokens_after: Count
+    freed: dict[str, Count]
+    removed_files: list[Position]
+    removed_results: list[Position]
+    model: str = ""
+    failure: str = ""
+
+
+@dataclass(slots=True)
+class Chat:
+    """Parents come before their children. Without a `key`, a chat is known by what it says."""
+
+    key: str | None
+    title: str = ""
+    instructions: str = ""
+    archived: bool = False
+    sample: bool = False
+    title_generated: bool = True
+    threshold: Annotated[int, Interval(ge=1, le=100)] = 90
+    shortens_itself: bool = True
+    current: str | None = None
+    nodes: list[Node] = field(default_factory=list)
+    files: list[File] = field(default_factory=list)
+    pins: list[Pin] = field(default_factory=list)
+    pieces: list[Piece] = field(default_factory=list)
+    summaries: list[Summary] = field(default_factory=list)
+    compactions: list[Compaction] = field(default_factory=list)
+
+    def branch(self) -> list[Node]:
+        """The path to `current`, oldest first."""
+        path, wanted = [], self.current
+        for node in reversed(self.nodes):
+            if node.key == wanted:
+                path.append(node)
+                wanted = node.parent
+        return path[::-1]
