@@ -1,7 +1,6 @@
 """Every setting. Those read from the environment are described in docs/settings.md."""
 
 import os
-import tempfile
 from collections.abc import Callable
 from datetime import timedelta
 from pathlib import Path
@@ -14,6 +13,7 @@ import platformdirs
 from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management.utils import get_random_secret_key
+from filelock import FileLock
 
 T = TypeVar("T")
 
@@ -57,13 +57,14 @@ def open_data_folder(folder: Path) -> str:
     key = folder / "secret-key"
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        (folder / "longthread.sqlite3").touch(mode=0o600)
-        if not key.exists():
+        if not any(folder.iterdir()):
             folder.chmod(0o700)
-            with tempfile.NamedTemporaryFile("w", dir=folder, delete=False) as draft:
-                draft.write(get_random_secret_key())
-            Path(draft.name).replace(key)
-        return key.read_text().strip()
+        with FileLock(folder / "secret-key.lock", mode=0o600):
+            for private in (key, folder / "longthread.sqlite3"):
+                private.touch(mode=0o600)
+            if not key.read_text():
+                key.write_text(get_random_secret_key())
+            return key.read_text().strip()
     except OSError as error:
         raise ImproperlyConfigured(
             f"Cannot write to the data folder {folder} ({error.strerror}). "
@@ -77,8 +78,11 @@ MODEL_URL = address("LONGTHREAD_MODEL_URL", "http://localhost:11434/v1", "http",
 MODEL = text("LONGTHREAD_MODEL")
 API_KEY = text("LONGTHREAD_API_KEY")
 WINDOW = number("LONGTHREAD_WINDOW", None, least=512)
-_embedding_model = os.environ.get("LONGTHREAD_EMBEDDING_MODEL", "Xenova/all-MiniLM-L6-v2").strip()
-EMBEDDING_MODEL = "" if _embedding_model.lower() == "off" else _embedding_model
+MODEL_PATIENCE = number("LONGTHREAD_MODEL_PATIENCE", None, least=1)
+MODEL_CACHE = Path(text("LONGTHREAD_MODEL_CACHE") or platformdirs.user_cache_dir("longthread"))
+EMBEDDING_MODEL = text("LONGTHREAD_EMBEDDING_MODEL", "Xenova/all-MiniLM-L6-v2")
+if EMBEDDING_MODEL.lower() == "off":
+    EMBEDDING_MODEL = ""
 
 # Limits
 
@@ -86,6 +90,7 @@ MAX_MESSAGE_CHARS = 1_000_000
 MAX_UPLOAD_BYTES = number("LONGTHREAD_MAX_UPLOAD_MB", 50) * 2**20
 MAX_IMPORT_BYTES = 2 * 2**30
 MAX_ANONYMOUS_BYTES = 16 * 2**10
+MAX_ANONYMOUS_POSTS_A_MINUTE = 60
 MAX_REPLIES_AT_ONCE = number("LONGTHREAD_REPLIES_AT_ONCE", 8)
 MAX_REQUESTS_A_MINUTE = number("LONGTHREAD_REQUESTS_A_MINUTE", 6_000)
 # A character takes up to 12 bytes in a form.
@@ -136,12 +141,14 @@ CHANNEL_LAYERS: dict[str, dict[str, Any]] = {
         "CONFIG": {"capacity": 100_000, "expiry": 600, "group_expiry": 365 * 86_400},
     }
 }
+if SCALED:
+    CHANNEL_LAYERS["default"] = {"BACKEND": "project.server.redis.ChannelLayer"}
 
 # Security
 
 SECRET_KEY = text("LONGTHREAD_SECRET_KEY", open_data_folder(HOME))
-if len(SECRET_KEY) < 50:
-    raise ImproperlyConfigured("LONGTHREAD_SECRET_KEY must be at least 50 random characters.")
+if len(SECRET_KEY) < 32:
+    raise ImproperlyConfigured("LONGTHREAD_SECRET_KEY must be at least 32 random characters.")
 
 URL = address("LONGTHREAD_URL", "https://chat.example.com", "http", "https").rstrip("/")
 if urlsplit(URL).path:
@@ -169,9 +176,20 @@ CONTENT_SECURITY_POLICY = {
 }
 
 AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
     "django.contrib.auth.backends.ModelBackend",
-    "sesame.backends.ModelBackend",
 ]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_LOCKOUT_TEMPLATE = "accounts/locked_out.html"
+AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = AXES_ENABLE_ADMIN = False
+PASSWORD_RESET_TIMEOUT = 86_400
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = "/"
 SESAME_MAX_AGE = timedelta(days=1)
@@ -195,6 +213,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "axes",
     "django_htmx",
 ]
 MIDDLEWARE = [
@@ -207,12 +226,19 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "django_htmx.middleware.HtmxMiddleware",
+    "project.server.limits.LimitRequests",
+    "axes.middleware.AxesMiddleware",
     "project.accounts.middleware.SignInRequired",
     "django.contrib.messages.middleware.MessageMiddleware",
     "chat.middleware.TimeZoneMiddleware",
     "chat.middleware.RefusalMiddleware",
 ]
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "OPTIONS": {"MAX_ENTRIES": 10_000},
+    }
+}
 ROOT_URLCONF = "project.urls"
 TEMPLATES = [
     {
@@ -243,8 +269,18 @@ TIME_ZONE = "UTC"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {
+        "discreet": {
+            "()": "project.logs.Discreet",
+            "details": bool(number("LONGTHREAD_LOG_DETAILS", 0, least=0)),
+        }
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        # These quote what was typed, or an error's words.
+        "axes": {"level": "ERROR"},
+        "celery.app.trace": {"level": "CRITICAL"},
+    },
 }

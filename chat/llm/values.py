@@ -15,6 +15,8 @@ class Endpoint:
     model: str
     window: int
     key: str = field(default="", repr=False)
+    hosted: bool = False
+    patience: float | None = None  # seconds to wait for the first word, if the owner set them
 
 
 @dataclass(frozen=True, slots=True)

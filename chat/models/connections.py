@@ -1,19 +1,111 @@
-from django.db import models
+from base64 import urlsafe_b64encode
+from datetime import timedelta
 
+from cryptography.fernet import Fernet, InvalidToken
+from django.conf import settings
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext as _
+
+from chat.llm import providers
+from chat.llm.diagnosis import LARGEST_WINDOW, SMALLEST_WINDOW
+from chat.llm.remedies import SHORTEST_REPLY
 from knowledge.fields import JSONField
+
+# A server can be restarted with a larger window, and no error would ever tell of that.
+LEARNED_WINDOW_LASTS = timedelta(days=1)
 
 
 class Connection(models.Model):
+    """A model server. The one marked `startup` mirrors the settings, and stores no key."""
+
     name = models.CharField(max_length=100)
+    provider = models.CharField(max_length=20, default=providers.COMPATIBLE)
+    url = models.CharField(max_length=500, blank=True)
+    sealed_key = models.TextField(blank=True, editable=False)
+    startup = models.BooleanField(default=False, editable=False)
+    summariser = models.ForeignKey(
+        "LanguageModel",
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="Empty if each model writes its own summaries.",
+    )
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                "startup", condition=models.Q(startup=True), name="one_startup_connection"
+            )
+        ]
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def key(self) -> str:
+        """Empty also if it was sealed under another secret key."""
+        if self.startup:
+            return str(settings.API_KEY).strip()
+        try:
+            return _cipher().decrypt(self.sealed_key).decode() if self.sealed_key else ""
+        except InvalidToken:
+            return ""
+
+    @key.setter
+    def key(self, key: str) -> None:
+        self.sealed_key = _cipher().encrypt(key.encode()).decode() if key else ""
+
+    @property
+    def destination(self) -> str:
+        if self.provider == providers.BUILTIN:
+            return _("this server")
+        return providers.host(self.url)
 
 
 class LanguageModel(models.Model):
     connection = models.ForeignKey(Connection, models.CASCADE, related_name="language_models")
     name = models.CharField(max_length=200)
+    is_default = models.BooleanField(default=False, editable=False)
+    window_override = models.PositiveIntegerField(
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(SMALLEST_WINDOW), MaxValueValidator(LARGEST_WINDOW)],
+    )
+    reply_allowance = models.PositiveIntegerField(
+        null=True, blank=True, validators=[MinValueValidator(SHORTEST_REPLY)]
+    )
+    uses_tools = models.BooleanField(default=True)
+    sees_images = models.BooleanField(default=False)
+
+    detected_at = models.DateTimeField(null=True, editable=False)
+    detected_window = models.PositiveIntegerField(null=True, editable=False)
+    slots = models.PositiveIntegerField(null=True, editable=False)
+    learned_at = models.DateTimeField(null=True, editable=False)
+    learned_window = models.PositiveIntegerField(null=True, editable=False)
     calibration = JSONField(default=dict, editable=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint("connection", "name", name="model_once_per_connection"),
+            models.UniqueConstraint(
+                "is_default", condition=models.Q(is_default=True), name="one_default_model"
+            ),
+        ]
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def refused_above(self) -> int | None:
+        """The window that an overflow error gave, while that is recent."""
+        recent = self.learned_at and timezone.now() - self.learned_at < LEARNED_WINDOW_LASTS
+        return self.learned_window if recent else None
+
+
+def _cipher() -> Fernet:
+    secret = salted_hmac("chat.Connection.key", "", algorithm="sha256").digest()
+    return Fernet(urlsafe_b64encode(secret))

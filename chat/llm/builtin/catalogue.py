@@ -1,0 +1,28 @@
+from dataclasses import dataclass
+from pathlib import Path
+
+from django.conf import settings
+
+
+@dataclass(frozen=True, slots=True)
+class Model:
+    name: str
+    repository: str
+    file: str
+    window: int
+    capable: bool  # of calling tools and of writing a summary that can be trusted
+
+    @property
+    def path(self) -> Path:
+        return Path(settings.MODEL_CACHE) / self.file
+
+
+MAIN = Model("Qwen3 1.7B", "Qwen/Qwen3-1.7B-GGUF", "Qwen3-1.7B-Q8_0.gguf", 8192, capable=True)
+STARTER = Model(
+    "SmolLM2 135M",
+    "HuggingFaceTB/SmolLM2-135M-Instruct",
+    "SmolLM2-135M-Instruct-Q8_0.gguf",
+    2048,
+    capable=False,
+)
+BY_NAME = {model.name: model for model in (MAIN, STARTER)}

@@ -1,0 +1,181 @@
+"""Chat Completions, as OpenAI and the servers that imitate it speak it."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from chat.llm.errors import Rejected
+from chat.llm.rewrites import encoded, with_valid_ids
+from chat.llm.transport import Json
+from chat.llm.values import (
+    Call,
+    ChatMessage,
+    Endpoint,
+    Finished,
+    Reasoning,
+    Request,
+    Text,
+    ToolSchema,
+    Usage,
+)
+
+CALL_ID = re.compile(r"[\w-]{1,40}", re.ASCII)
+MISTRAL_CALL_ID = re.compile(r"[A-Za-z0-9]{9}")
+# Gemini's documented stand-in, for a call that it did not sign itself.
+UNSIGNED = {"google": {"thought_signature": "skip_thought_signature_validator"}}
+
+
+def url(endpoint: Endpoint) -> str:
+    return f"{endpoint.url}/chat/completions"
+
+
+def body(endpoint: Endpoint, request: Request, refused: frozenset[str]) -> Json:
+    provider = endpoint.provider
+    short_ids = provider == "mistral" or "call_ids" in refused
+    messages = with_valid_ids(request.messages, MISTRAL_CALL_ID if short_ids else CALL_ID)
+    renamed = "max_tokens" in refused or (
+        provider in {"openai", "azure"} and "max_completion_tokens" not in refused
+    )
+    sent: Json = {
+        "model": endpoint.model,
+        "messages": [_message(message, provider) for message in messages],
+        "max_completion_tokens" if renamed else "max_tokens": request.max_tokens,
+        "stream": True,
+    }
+    if provider != "mistral" and "stream_options" not in refused:
+        sent["stream_options"] = {"include_usage": True}
+    if request.tools:
+        sent["tools"] = [tool(schema) for schema in request.tools]
+    if provider == "openrouter":  # or it cuts out the middle of a long request, and says nothing
+        sent["plugins"] = [{"id": "context-compression", "enabled": False}]
+    return sent
+
+
+def tool(schema: ToolSchema) -> Json:
+    function = {
+        "name": schema.name,
+        "description": schema.description,
+        "parameters": dict(schema.parameters),
+    }
+    return {"type": "function", "function": function}
+
+
+def _message(message: ChatMessage, provider: str) -> Json:
+    sent: Json = {"role": message.role, "content": message.text}
+    if message.images:
+        urls = (f"data:{image.media_type};base64,{encoded(image)}" for image in message.images)
+        sent["content"] = [{"type": "image_url", "image_url": {"url": url}} for url in urls]
+        if message.text:
+            sent["content"].append({"type": "text", "text": message.text})
+    if message.answers:
+        sent["tool_call_id"] = message.answers.id
+    if message.calls:
+        echo = message.echo or {}
+        sent["content"] = message.text or None
+        sent["tool_calls"] = [
+            {
+                "id": call.id,
+                "type": "function",
+                "function": {"name": call.name, "arguments": call.arguments},
+            }
+            for call in message.calls
+        ]
+        signatures = echo.get("extra_content") or ([UNSIGNED] if provider == "gemini" else [])
+        for call, signature in zip(sent["tool_calls"], signatures, strict=False):
+            if signature:
+                call["extra_content"] = signature
+        if details := echo.get("reasoning_details"):
+            sent["reasoning_details"] = details
+    return sent
+
+
+@dataclass
+class _Call:
+    id: str = ""
+    name: str = ""
+    arguments: list[str] = field(default_factory=list)
+    extra_content: Json | None = None
+
+
+class Reader:
+    def __init__(self, sent: Json) -> None:
+        self.model = sent["model"]
+        self.reason: str | None = None
+        self.usage: Usage | None = None
+        self.calls: list[_Call] = []
+        self.by_index: dict[int | None, _Call] = {}
+        self.details: list[Json] = []
+
+    def feed(self, chunk: Json) -> Iterator[Text | Reasoning]:
+        usage = chunk.get("usage") or (chunk.get("x_groq") or {}).get("usage")
+        if usage and usage.get("prompt_tokens"):
+            self.usage = Usage(
+                int(usage["prompt_tokens"]), int(usage.get("completion_tokens") or 0)
+            )
+        for choice in chunk.get("choices") or ():
+            self.reason = choice.get("finish_reason") or self.reason
+            if choice.get("error") or self.reason == "error":
+                raise Rejected(500, choice.get("error") or "")
+            delta = choice.get("delta") or choice.get("message") or {}
+            if thought := delta.get("reasoning_content") or delta.get("reasoning"):
+                yield Reasoning(thought)
+            if content := delta.get("content") or delta.get("refusal"):
+                yield from _content(content)
+            for part in delta.get("tool_calls") or ():
+                self._add_to_call(part)
+            for detail in delta.get("reasoning_details") or ():
+                self._add_detail(detail)
+
+    def finish(self) -> Finished | None:
+        if not self.reason:
+            return None
+        echo: Json = {}
+        if any(signatures := [call.extra_content for call in self.calls]):
+            echo["extra_content"] = signatures
+        if self.calls and self.details:
+            echo["reasoning_details"] = self.details
+        return Finished(
+            cut_off=self.reason in {"length", "model_length", "content_filter"},
+            calls=tuple(Call(c.id, c.name, "".join(c.arguments) or "{}") for c in self.calls),
+            usage=self.usage,
+            echo={"model": self.model, **echo} if echo else None,
+        )
+
+    def _add_to_call(self, part: Json) -> None:
+        """Gemini and Mistral give every call the same index, or none, so a new id counts too."""
+        index, id_, function = part.get("index"), part.get("id"), part.get("function") or {}
+        call = self.by_index.get(index)
+        if call is None or (function.get("name") and call.name and id_ not in (None, "", call.id)):
+            call = self.by_index[index] = _Call()
+            self.calls.append(call)
+        self.by_index[None] = call
+        call.id = call.id or id_ or ""
+        call.name = call.name or function.get("name") or ""
+        if arguments := function.get("arguments"):
+            call.arguments.append(
+                arguments if isinstance(arguments, str) else json.dumps(arguments)
+            )
+        call.extra_content = part.get("extra_content") or call.extra_content
+
+    def _add_detail(self, detail: Json) -> None:
+        """OpenRouter streams a block of reasoning in pieces, and wants it back whole."""
+        last = self.details[-1] if self.details else {}
+        key = {"reasoning.text": "text", "reasoning.summary": "summary"}.get(detail.get("type", ""))
+        if key and all(last.get(same) == detail.get(same) for same in ("type", "index")):
+            text = (last.get(key) or "") + (detail.get(key) or "")
+            last.update({name: value for name, value in detail.items() if value}, **{key: text})
+        else:
+            self.details.append(dict(detail))
+
+
+def _content(content: Any) -> Iterator[Text | Reasoning]:
+    if isinstance(content, str):
+        yield Text(content)
+        return
+    for part in content:  # Mistral's reasoning models send a list of parts
+        if part.get("text"):
+            yield Text(part["text"])
+        for thought in part.get("thinking") or ():
+            yield Reasoning(thought.get("text", ""))

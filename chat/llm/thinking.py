@@ -1,0 +1,46 @@
+from collections.abc import Iterator
+
+from chat.llm.values import Reasoning, Text
+
+OPEN, CLOSE = "<think>", "</think>"
+
+
+class ThinkTags:
+    """Turns a reply's opening <think> block into reasoning, however the stream cuts its tags."""
+
+    def __init__(self) -> None:
+        self.held = ""
+        self.thinking = False
+        self.answering = False
+
+    def feed(self, text: str) -> Iterator[Text | Reasoning]:
+        if self.answering:
+            yield Text(text)
+        elif self.thinking:
+            yield from self._think(self.held + text)
+        else:
+            start = (self.held + text).lstrip(" \n" if OPEN in self.held + text else "\n")
+            self.held = ""
+            if start.startswith(OPEN):
+                self.thinking = True
+                yield from self._think(start.removeprefix(OPEN))
+            elif OPEN.startswith(start.lstrip()):
+                self.held = start
+            else:
+                self.answering = True
+                yield Text(start)
+
+    def flush(self) -> Iterator[Text | Reasoning]:
+        if self.held.strip():
+            yield Reasoning(self.held) if self.thinking else Text(self.held)
+
+    def _think(self, text: str) -> Iterator[Text | Reasoning]:
+        thought, closed, answer = text.partition(CLOSE)
+        self.held = ""
+        if not closed and (tag := thought.rfind("<")) >= 0 and CLOSE.startswith(thought[tag:]):
+            thought, self.held = thought[:tag], thought[tag:]
+        if thought:
+            yield Reasoning(thought)
+        if closed:
+            self.thinking = False
+            yield from self.feed(answer)

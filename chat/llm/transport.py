@@ -1,0 +1,157 @@
+"""JSON over HTTP, on one shared client, with every failure put into words."""
+
+import asyncio
+import json
+import re
+from collections.abc import AsyncGenerator, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import httpx2
+from django.utils.translation import gettext as _
+
+from chat.llm.errors import ModelError, Rejected
+from chat.llm.providers import host
+from chat.llm.values import Endpoint
+
+Json = dict[str, Any]
+
+CONNECT_SECONDS = 10
+ERROR_CHARACTERS = 20_000
+
+_clients: WeakKeyDictionary[asyncio.AbstractEventLoop, httpx2.AsyncClient] = WeakKeyDictionary()
+
+
+async def fetch(endpoint: Endpoint, url: str, body: Json | None = None, seconds: int = 10) -> Any:
+    with _explained(endpoint):
+        async with asyncio.timeout(seconds):
+            response = await _send(endpoint, url, body)
+            await response.aread()
+    return _parsed(response.text)
+
+
+async def chunks(endpoint: Endpoint, url: str, body: Json) -> AsyncGenerator[Json, None]:
+    """The objects in a stream of server-sent events or of JSON lines.
+
+    This is no standard event parser, because that would drop the errors which some servers put
+    in a stream as `error:` lines or as bare JSON.
+    """
+    with _explained(endpoint):
+        response = await _send(endpoint, url, body)
+        try:
+            stray, rest = "", b""
+            async for data in response.aiter_bytes():
+                # Not `aiter_lines`, which also breaks at U+2028, and JSON may hold that as it is.
+                *lines, rest = (rest + data).split(b"\n")
+                for line in lines:
+                    if line.startswith((b"data:", b"error:", b'{"')):
+                        if chunk := _chunk(line):
+                            yield chunk
+                    elif line and not line.startswith((b":", b"event:", b"id:", b"retry:")):
+                        stray = (stray + line.decode(errors="replace"))[:ERROR_CHARACTERS]
+            if (last := stray.encode() + rest).strip() and (chunk := _chunk(last, whole=False)):
+                yield chunk
+        finally:
+            await response.aclose()
+
+
+def _chunk(line: bytes, whole: bool = True) -> Json | None:
+    text = line.decode(errors="replace")
+    chunk = _parsed(text.removeprefix("data:").removeprefix("error:"))
+    if text.startswith("error:") or (isinstance(chunk, list) and chunk):
+        raise Rejected(200, chunk)
+    if not isinstance(chunk, dict):
+        if not whole and text.lstrip().startswith("<"):
+            raise Rejected(404, "")
+        return None
+    groq = chunk.get("x_groq") or {}
+    if chunk.get("error") or chunk.get("error_message") or chunk.get("object") == "error":
+        raise Rejected(200, chunk)
+    if groq.get("error"):
+        raise Rejected(200, groq)
+    return chunk
+
+
+async def _send(endpoint: Endpoint, url: str, body: Json | None) -> httpx2.Response:
+    client = await _client()
+    request = client.build_request(
+        "GET" if body is None else "POST", url, headers=_headers(endpoint), json=body
+    )
+    try:
+        response = await client.send(request, stream=True)
+    except (httpx2.RemoteProtocolError, httpx2.ReadError):
+        # The server had closed the kept connection just as it was taken up again.
+        response = await client.send(request, stream=True)
+    if not response.is_success:
+        await response.aread()
+        raise Rejected(response.status_code, response.text[:ERROR_CHARACTERS], _wait(response))
+    return response
+
+
+async def _client() -> httpx2.AsyncClient:
+    loop = asyncio.get_running_loop()
+    if loop not in _clients:
+        client = await asyncio.to_thread(  # it reads the system's certificates
+            httpx2.AsyncClient,
+            timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS),
+            limits=httpx2.Limits(max_connections=None, max_keepalive_connections=20),
+            headers={"User-Agent": "Longthread"},
+        )
+        _clients.setdefault(loop, client)
+    return _clients[loop]
+
+
+def _headers(endpoint: Endpoint) -> dict[str, str]:
+    key = endpoint.key
+    if not re.fullmatch(r"[!-~]*", key):
+        raise ModelError(
+            _("The API key has a space or a character that no key has. Enter it again.")
+        )
+    if endpoint.provider == "anthropic":
+        return {"x-api-key": key, "anthropic-version": "2023-06-01"}
+    if not key:
+        return {}
+    if endpoint.provider == "gemini" and not endpoint.url.endswith("/openai"):
+        return {"x-goog-api-key": key}
+    return {"Authorization": f"Bearer {key}"}
+
+
+def _wait(response: httpx2.Response) -> float | None:
+    with suppress(KeyError, ValueError):
+        return max(0, float(response.headers["retry-after"]))
+    return None
+
+
+def _parsed(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except ValueError:
+        return text
+
+
+def dropped(endpoint: Endpoint) -> ModelError:
+    return ModelError(
+        _("The connection to %(host)s broke before the reply was finished. Try again.")
+        % {"host": host(endpoint.url)}
+    )
+
+
+@contextmanager
+def _explained(endpoint: Endpoint) -> Iterator[None]:
+    try:
+        yield
+    except (httpx2.ReadError, httpx2.WriteError, httpx2.RemoteProtocolError):
+        raise dropped(endpoint) from None
+    except (httpx2.HTTPError, httpx2.InvalidURL, TimeoutError) as error:
+        if "CERTIFICATE_VERIFY_FAILED" in str(error):
+            message = _(
+                "The certificate of %(host)s is not trusted. Check the address, or add the "
+                "certificate to this machine’s trusted ones."
+            )
+        else:
+            message = _(
+                "The model server at %(host)s cannot be reached. Check that it is running "
+                "and that its address is right, then try again."
+            )
+        raise ModelError(message % {"host": host(endpoint.url)}) from None
