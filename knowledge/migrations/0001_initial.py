@@ -53,6 +53,10 @@ class Migration(migrations.Migration):
                             ),
                             ("corrupt", "It is damaged or incomplete. Save or download it again."),
                             (
+                                "tracked",
+                                "It has tracked changes, and in this format deleted text would blend in. Save it as .docx.",
+                            ),
+                            (
                                 "binary",
                                 "It is a binary file, and neither a document nor an image. If it is an archive, unpack it and attach the files.",
                             ),
