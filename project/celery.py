@@ -29,6 +29,9 @@ class DatabaseTask(Task):  # type: ignore[type-arg]
         except OperationalError:
             logger.warning("Redis is out of reach; %s waits for the sweep.", self.name)
 
+    def on_failure(self, exc: Exception, *args: Any, **kwargs: Any) -> None:
+        logger.error("Task %s failed.", self.name, exc_info=exc)
+
     def after_return(self, *args: Any, **kwargs: Any) -> None:
         if not self.request.is_eager:
             close_old_connections()
@@ -37,7 +40,7 @@ class DatabaseTask(Task):  # type: ignore[type-arg]
 # Celery's Django fix-up would put the current folder on sys.path, and run the checks at each start.
 app = Celery("longthread", task_cls=DatabaseTask, fixups=set())
 app.conf.update(
-    broker_url=settings.REDIS_URL or "memory://",
+    broker_url=settings.REDIS_URL or "memory://localhost",
     broker_transport_options=(
         {"socket_connect_timeout": 1, "max_retries": 0}
         if settings.SCALED

@@ -12,6 +12,8 @@ COMMANDS = {
     "export": "print a chat as JSON",
     "compact": "shorten a chat now",
     "context": "print the request that each question on standard input would send",
+    "backup": "copy everything into a new data folder",
+    "worker": "do the background work of scaled mode",
 }
 
 
@@ -34,7 +36,7 @@ def main() -> None:
         sys.exit(f"longthread: {error}")
     except KeyboardInterrupt:
         # Python would wait for running tasks. Their work is in the database, and is taken up again.
-        os._exit(130 if options.command else 0)
+        os._exit(0 if options.command in (None, "worker") else 130)
 
 
 def _run(command: str, arguments: list[str]) -> None:
@@ -42,9 +44,9 @@ def _run(command: str, arguments: list[str]) -> None:
 
     from project import database
 
-    database.prepare()
     program = load_command_class(get_commands()[command], command)
-    program.run_from_argv(["longthread", command, *arguments])
+    with database.as_command():
+        program.run_from_argv(["longthread", command, *arguments])
 
 
 def _serve(host: str, port: int, browser: bool) -> None:
@@ -52,8 +54,8 @@ def _serve(host: str, port: int, browser: bool) -> None:
     from project.server import run
 
     listener = run.listen(host, port)
-    database.prepare()
-    run.serve(listener, host, browser)
+    with database.as_server():
+        run.serve(listener, host, browser)
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -7,7 +7,7 @@ from typing import Any
 from django.conf import settings
 from django.db import close_old_connections
 
-from chat import loop
+from chat import connections, loop
 from knowledge import tokens
 from project.celery import app
 from project.server import worker
@@ -23,7 +23,7 @@ async def application(scope: Any, receive: Any, send: Any) -> None:
     app.conf.task_always_eager = False
     stopping = threading.Event()
     if not settings.SCALED:
-        threading.Thread(target=worker.work, name="worker", daemon=True).start()
+        worker.start()
     threading.Thread(target=_warm_up, name="warm-up", daemon=True).start()
     await send({"type": "lifespan.startup.complete"})
 
@@ -33,5 +33,6 @@ async def application(scope: Any, receive: Any, send: Any) -> None:
 
 
 def _warm_up() -> None:
+    connections.warm_up()
     close_old_connections()
     tokens.encoding()

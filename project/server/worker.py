@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from threading import Thread
 from typing import Any
 
 from celery.concurrency.base import BasePool, apply_target
@@ -35,7 +36,13 @@ class PoolPerQueue(BasePool):
         )
 
 
-def work(queues: Iterable[str] = QUEUES) -> None:
+def start(queues: Iterable[str] = QUEUES) -> Thread:
+    thread = Thread(target=_work, args=[queues], name="worker", daemon=True)
+    thread.start()
+    return thread
+
+
+def _work(queues: Iterable[str]) -> None:
     worker = app.WorkController(
         pool_cls=PoolPerQueue,
         queues=list(queues),

@@ -1,0 +1,31 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import BaseCommand, CommandError
+from django.db import DatabaseError, connection
+
+
+class Command(BaseCommand):
+    help = "Copy everything into a new data folder. The server may keep running."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("folder", type=Path, help="a folder that does not exist yet")
+
+    def handle(self, *args: Any, folder: Path, **options: Any) -> None:
+        if connection.vendor != "sqlite":
+            raise CommandError("PostgreSQL is backed up with pg_dump. See docs/deployment.md.")
+        key, partial = folder / "secret-key", folder / "unfinished"
+        try:
+            folder.mkdir(mode=0o700, parents=True)
+            for private in (key, partial):
+                private.touch(mode=0o600)
+            key.write_text(settings.SECRET_KEY)
+            with connection.cursor() as cursor:
+                cursor.execute("VACUUM INTO %s", [str(partial)])
+            partial.rename(folder / "longthread.sqlite3")
+        except (OSError, DatabaseError) as error:
+            raise CommandError(f"Cannot back up: {error}. Name another folder.") from None
+        self.stdout.write(f"Backed up to {folder}")

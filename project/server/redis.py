@@ -1,0 +1,43 @@
+"""Redis as the channel layer, outages included."""
+
+import logging
+from typing import Any
+from weakref import WeakSet
+
+from channels_redis.pubsub import RedisPubSubChannelLayer
+from django.conf import settings
+from redis import RedisError
+from redis.asyncio import Connection
+
+logger = logging.getLogger(__name__)
+
+
+class ChannelLayer(RedisPubSubChannelLayer):  # type: ignore[misc]
+    """Events sent while Redis is away are lost. Tabs catch up from the database once it is back."""
+
+    def __init__(self) -> None:
+        host = {
+            "address": settings.REDIS_URL,
+            "socket_connect_timeout": 1,
+            "redis_connect_func": self._connect,
+        }
+        super().__init__(hosts=[host])
+        self._connected_before: WeakSet[Connection] = WeakSet()
+        self._away = False
+
+    async def group_send(self, group: str, message: dict[str, Any]) -> None:
+        try:
+            await self._get_layer().group_send(group, message)
+        except RedisError:
+            if not self._away:
+                logger.warning("Redis is out of reach. Pages will catch up when it is back.")
+            self._away = True
+        else:
+            self._away = False
+
+    async def _connect(self, connection: Connection) -> None:
+        await connection.on_connect()
+        if connection in self._connected_before:
+            for inbox in self._get_layer().channels.values():
+                inbox.put_nowait(self.serialize({"type": "events.lost"}))
+        self._connected_before.add(connection)

@@ -1,0 +1,106 @@
+import re
+from datetime import timedelta
+
+import pytest
+from django.contrib.auth import get_user
+from django.contrib.auth.models import User
+from django.test import Client
+from django.utils import timezone
+
+from chat import events
+from project.accounts.models import Invitation
+
+PASSWORD = "a long walk by the canal"
+
+
+def shown_link(response):
+    return re.search(r'readonly value="([^"]+)"', response.text)[1]
+
+
+def join(link, name, password=PASSWORD):
+    client = Client()
+    form = {"username": name, "password1": password, "password2": password}
+    return client, client.post(link, form)
+
+
+def reset(link):
+    client = Client()
+    page = client.get(link, follow=True)
+    form = {"new_password1": PASSWORD, "new_password2": PASSWORD}
+    client.post(page.request["PATH_INFO"], form)
+    return client
+
+
+@pytest.fixture
+def invitation(client):
+    return shown_link(client.post("/accounts/invitations/", {"name": "Ada"}, follow=True))
+
+
+@pytest.fixture
+def sockets_ended(monkeypatch):
+    ended = []
+    monkeypatch.setattr(events, "access_ended", ended.append)
+    return ended
+
+
+def test_an_invitation_makes_one_ordinary_account(invitation):
+    ada = get_user(join(invitation, "ada")[0])
+    assert (ada.username, ada.is_staff, ada.is_superuser) == ("ada", False, False)
+    assert join(invitation, "eve")[1].status_code == 403
+    assert not User.objects.filter(username="eve").exists()
+
+
+@pytest.mark.parametrize(("name", "password"), [("OWNER", PASSWORD), ("ada", "password")])
+def test_a_taken_name_or_weak_password_does_not_spend_the_invitation(invitation, name, password):
+    assert "errorlist" in join(invitation, name, password)[1].text
+    assert join(invitation, "ada")[1].url == "/"
+
+
+def test_an_invitation_expires(invitation):
+    Invitation.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
+    assert join(invitation, "ada")[1].status_code == 403
+
+
+def test_a_withdrawn_invitation_is_refused(client, invitation):
+    client.post(f"/accounts/invitations/{Invitation.objects.get().pk}/withdraw/")
+    assert join(invitation, "ada")[1].status_code == 403
+
+
+def test_an_invitations_id_is_not_enough(invitation):
+    assert join(f"/accounts/join/{Invitation.objects.get().pk.hex}/", "eve")[1].status_code == 403
+
+
+def test_links_name_the_public_address(client, settings):
+    settings.URL = "https://chat.example.com"
+    page = client.post("/accounts/invitations/", follow=True)
+    assert shown_link(page).startswith("https://chat.example.com/accounts/join/")
+
+
+def test_a_reset_link_works_once_and_ends_old_sessions(
+    client, member, member_client, sockets_ended
+):
+    link = shown_link(client.post(f"/accounts/people/{member.pk}/reset-link/"))
+    assert get_user(reset(link)) == member
+    assert not get_user(member_client).is_authenticated
+    assert sockets_ended == [member.pk]
+    assert not get_user(reset(link)).is_authenticated
+
+
+def test_deactivation_ends_sessions_for_good_and_voids_reset_links(
+    client, member, member_client, sockets_ended
+):
+    link = shown_link(client.post(f"/accounts/people/{member.pk}/reset-link/"))
+    client.post(f"/accounts/people/{member.pk}/deactivate/")
+    assert sockets_ended == [member.pk]
+    assert Client().get(link, follow=True).status_code == 403
+
+    client.post(f"/accounts/people/{member.pk}/reactivate/")
+    member.refresh_from_db()
+    assert member.is_active
+    assert not get_user(member_client).is_authenticated
+
+
+@pytest.mark.parametrize("action", ["deactivate", "erase"])
+def test_the_owner_cannot_be_locked_out(client, owner, action):
+    assert "cannot be deactivated" in client.post(f"/accounts/people/{owner.pk}/{action}/").text
+    assert get_user(client) == owner
