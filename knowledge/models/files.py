@@ -25,6 +25,9 @@ PROBLEMS = {
     ),
     Problem.ENCRYPTED.value: _("It is encrypted. Attach a copy saved without a password."),
     Problem.CORRUPT.value: _("It is damaged or incomplete. Save or download it again."),
+    Problem.TRACKED.value: _(
+        "It has tracked changes, and in this format deleted text would blend in. Save it as .docx."
+    ),
     Problem.BINARY.value: _(
         "It is a binary file, and neither a document nor an image. "
         "If it is an archive, unpack it and attach the files."
@@ -70,7 +73,10 @@ class File(Leased):
     @property
     def error(self) -> str:
         """Why it could not be read, and what to do about it."""
-        return self.get_problem_display()
+        if not self.problem:
+            return ""
+        words = {"name": self.name, "problem": self.get_problem_display()}
+        return _("“%(name)s” could not be read. %(problem)s") % words
 
     @property
     def is_image(self) -> bool:

@@ -17,13 +17,20 @@ KINDS = {
     **dict.fromkeys(["ppt", "pptx", "odp"], Kind.SLIDES),
     **dict.fromkeys(["xlsx", "ods"], Kind.SPREADSHEET),
 }
-HEADED = {Kind.SLIDES: "slide", Kind.SPREADSHEET: "sheet"}
 
 WORD_BODY = "word/document.xml"
 DELETED_MARK = re.compile(rb"<w:(del|moveFrom) [^<>]*/>")
+# In these formats anydoc reads a tracked deletion as if it were still there. Word 97 marks one
+# with the properties for its author and date: sprmCIbstRMarkDel and sprmCDttmRMarkDel.
+TRACKED = {
+    "doc": re.compile(rb"\x63\x48.\x00\x64\x68", re.DOTALL),
+    "rtf": re.compile(rb"(?<!\\)\\deleted\b"),
+}
 
 
 def read(format: anydoc.Format, data: bytes) -> Reading:
+    if format in TRACKED and TRACKED[format].search(data):
+        raise Unreadable(Problem.TRACKED)
     try:
         text = anydoc.to_markdown_bytes(data, format)
         # Only a package that anydoc has found sound and within its limits is opened here.
@@ -36,7 +43,8 @@ def read(format: anydoc.Format, data: bytes) -> Reading:
     except anydoc.ConvertError as error:
         raise Unreadable(Problem.CORRUPT) from error
     kind, text = KINDS[format], plain(text)
-    return Reading(kind, text, places.by_heading(text, HEADED.get(kind, "section")))
+    headed = "sheet" if kind == Kind.SPREADSHEET else "section"
+    return Reading(kind, text, places.by_heading(text, headed))
 
 
 def _without_deleted_clauses(data: bytes) -> bytes | None:

@@ -25,6 +25,7 @@ class Problem(StrEnum):
     SCANNED = auto()
     ENCRYPTED = auto()
     CORRUPT = auto()
+    TRACKED = auto()
     BINARY = auto()
     IMAGE_FORMAT = auto()
     TOO_LONG = auto()

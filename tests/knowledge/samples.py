@@ -85,14 +85,16 @@ def _cell(reference, value):
     return f'<c r="{reference}" s="{index}"><v>{number}</v></c>'
 
 
+def _row(number, values):
+    cells = (_cell(f"{'ABCDEF'[x]}{number}", value) for x, value in enumerate(values))
+    return f'<row r="{number}">{"".join(cells)}</row>'
+
+
 def xlsx(sheets, hidden=(), merged=""):
     """`sheets` maps names to rows."""
     parts = {}
     for n, rows in enumerate(sheets.values(), 1):
-        data = "".join(
-            f'<row r="{y}">{"".join(_cell(f"{x}{y}", v) for x, v in zip("ABCDEF", row, strict=False))}</row>'
-            for y, row in enumerate(rows, 1)
-        )
+        data = "".join(_row(number, row) for number, row in enumerate(rows, 1))
         merges = merged and f'<mergeCells><mergeCell ref="{merged}"/></mergeCells>'
         parts[f"xl/{n}.xml"] = (
             f"<worksheet {SHEET}><sheetData>{data}</sheetData>{merges}</worksheet>"

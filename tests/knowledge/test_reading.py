@@ -155,6 +155,7 @@ def test_a_pdf_knows_its_pages_and_reports_those_without_text():
         (".docx", samples.docx()[:300], Problem.CORRUPT),
         (".png", samples.image()[:80], Problem.CORRUPT),
         (".txt", bytes(range(256)) * 8, Problem.BINARY),
+        (".rtf", rb"{\rtf1 Pay in {\deleted ninety}{\revised thirty} days}", Problem.TRACKED),
         (".zip", samples.archive({"a.txt": "a"}), Problem.BINARY),
         (".heic", b"\0\0\0\x18ftypheic\0\0\0\0mif1heic" + bytes(99), Problem.IMAGE_FORMAT),
         (".html", b"<div>deep" * 2_000, Problem.TOO_COMPLEX),
