@@ -1,5 +1,6 @@
 """Attaching a file to a chat, and what the user can do with it afterwards."""
 
+import re
 from contextlib import suppress
 
 from celery import shared_task
@@ -7,15 +8,18 @@ from django.conf import settings
 from django.template.defaultfilters import filesizeformat
 from django.utils.translation import gettext as _
 
-from chat import events
+from chat import admission, events, recall
 from chat.actions.locking import changing
 from chat.errors import Refusal
-from chat.models import Attachment, Conversation, ToolCall
+from chat.models import Attachment, Conversation, Summary, ToolCall
 from knowledge import actions, leases, tokens
 from knowledge.erasure import scrub
 from knowledge.models import File
+from knowledge.search import index_file
+from knowledge.search.indexing import withdraw
 
 ERASED_RESULT = "[This result quoted a file that the user has deleted. It is no longer available.]"
+ERASED_NAME = "[a deleted file]"
 
 
 def check_size(name: str, size: int) -> None:
@@ -63,46 +67,45 @@ def attach_again(file: File) -> Attachment:
     conversation = file.base.conversation
     with changing(conversation):
         _update(conversation, file, excluded=False, searched=False)
+        if reason := admission.refusal(admission.question_room(conversation), file):
+            raise Refusal(reason)
         return _stage(conversation, file)
 
 
 def search_instead(file: File) -> None:
     """From now on, only the passages that match a question are sent."""
     conversation = file.base.conversation
+    if not file.searchable:
+        raise Refusal(_("“%(name)s” has no text to search.") % {"name": file.name})
+    # Usually done since it was read. If not, the very next question must still find its passages.
+    index_file(file)
     with changing(conversation):
-        if not file.searchable:
-            raise Refusal(_("“%(name)s” has no text to search.") % {"name": file.name})
+        recall.index_chat.delay_on_commit(str(conversation.pk))
         _update(conversation, file, excluded=False, searched=True)
         if not file.attachments.filter(message__on_branch=True).exists():
             _stage(conversation, file)
 
 
 def delete(file: File) -> None:
-    """Erases the file, its passages and the tool results that quote it."""
+    """Erases the file, its passages, its name and the tool results that quote it."""
     conversation = file.base.conversation
     with changing(conversation):
-        file.quoted_by.update(
-            status=ToolCall.Status.ERASED,
-            sent=ERASED_RESULT,
-            sent_tokens=tokens.count(ERASED_RESULT),
-            whole="",
-        )
+        _erase_results(file)
+        _erase_name(conversation, file.name)
         File.objects.filter(pk=file.pk).only("pk").delete()
+        withdraw(conversation.knowledge_id, keys=[])
         scrub()
         events.chat_changed(conversation.pk)
 
 
 @shared_task(queue="files")
 def read_file(file_id: int) -> None:
-    read(file_id)
-
-
-def read(file_id: int) -> None:
     conversation = Conversation.objects.filter(knowledge__files=file_id).first()
     if conversation and actions.read(file_id):
         # The chat may have been deleted while its file was read.
         with suppress(Conversation.DoesNotExist), changing(conversation):
             _announce(conversation, file_id)
+            recall.index_chat.delay_on_commit(str(conversation.pk))
 
 
 def resume() -> None:
@@ -128,3 +131,34 @@ def _announce(conversation: Conversation, file_id: int) -> None:
     if ids := list(carriers.values_list("pk", flat=True)):
         events.messages_changed(conversation.pk, ids)
     events.context_changed(conversation.pk)
+
+
+def _erase_results(file: File) -> None:
+    """A call's arguments go too, since they name the file or what was sought in it."""
+    for call in file.quoted_by.only("name"):
+        ToolCall.objects.filter(pk=call.pk).update(
+            status=ToolCall.Status.ERASED,
+            arguments="{}",
+            call_tokens=tokens.count(call.name) + tokens.count("{}"),
+            echo=None,
+            sent=ERASED_RESULT,
+            sent_tokens=tokens.count(ERASED_RESULT),
+            whole="",
+        )
+
+
+def _erase_name(conversation: Conversation, name: str) -> None:
+    """Summaries and titles never see a file's text, but they do see its name."""
+    mention = re.compile(rf"(?<![\w.-]){re.escape(name)}(?!\w)")
+    for record in [*conversation.pieces.all(), *conversation.summaries.all()]:
+        if any(mention.search(line["text"]) for line in record.lines):
+            for line in record.lines:
+                line["text"] = mention.sub(ERASED_NAME, line["text"])
+            if isinstance(record, Summary):
+                record.text = mention.sub(ERASED_NAME, record.text)
+                record.tokens = tokens.count(record.text)
+            record.save()
+    if conversation.title_generated and mention.search(conversation.title):
+        conversation.title = mention.sub("…", conversation.title)
+        conversation.save(update_fields=["title"])
+        events.list_changed(conversation.owner_id)

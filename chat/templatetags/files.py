@@ -1,0 +1,73 @@
+from itertools import groupby
+from typing import Any
+
+from django import template
+from django.conf import settings
+from django.utils.formats import number_format
+
+from chat import files
+from chat.models import Conversation
+from chat.transcripts import Situation
+
+register = template.Library()
+
+ROWS = 15
+
+
+@register.simple_tag
+def file_groups(conversation: Conversation, situation: Situation) -> files.Groups:
+    return files.groups(conversation, situation.transcript.reach)
+
+
+@register.simple_tag
+def staged_files(conversation: Conversation) -> list[files.Staged]:
+    return files.staged(conversation)
+
+
+@register.simple_tag
+def upload_limit() -> int:
+    return settings.MAX_UPLOAD_BYTES
+
+
+@register.inclusion_tag("chat/files/rows.html")
+def file_rows(
+    conversation: Conversation,
+    situation: Situation,
+    groups: files.Groups,
+    group: str,
+    start: int = 0,
+) -> dict[str, Any]:
+    """The panel is drawn again after every message, so it shows a few rows and offers more."""
+    listed: list[files.Listed] = getattr(groups, group)
+    shown = listed[start : start + ROWS]
+    found = files.outlines().in_bulk([each.file_id for each in shown])
+    return {
+        "conversation": conversation,
+        "situation": situation,
+        "group": group,
+        "rows": [(each, found[each.file_id]) for each in shown if each.file_id in found],
+        "next": start + ROWS,
+        "left": len(listed[start + ROWS :]),
+    }
+
+
+@register.filter
+def shown_tokens(tokens: int, situation: Situation) -> int:
+    return situation.budget.shown(tokens)
+
+
+@register.filter
+def window_share(tokens: int, situation: Situation) -> str:
+    percent = 100 * situation.budget.shown(tokens) / situation.budget.window
+    return "<1" if percent < 1 else number_format(round(percent), force_grouping=True)
+
+
+@register.filter
+def page_ranges(pages: list[int]) -> str:
+    """[2, 5, 6, 7] as "2, 5–7", and no more than the first few."""
+    runs = [
+        [page for _, page in run]
+        for _, run in groupby(enumerate(pages), lambda pair: pair[1] - pair[0])
+    ]
+    spans = [f"{run[0]}–{run[-1]}" if run[1:] else str(run[0]) for run in runs]
+    return ", ".join(spans[:8]) + ("…" if spans[8:] else "")
