@@ -1,0 +1,1 @@
+"""What the chat page shows, for the views and the socket alike."""
