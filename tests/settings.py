@@ -11,11 +11,11 @@ os.environ["LONGTHREAD_HOME"] = tempfile.mkdtemp(prefix="longthread-")
 atexit.register(shutil.rmtree, os.environ["LONGTHREAD_HOME"], ignore_errors=True)
 
 from project.settings import *  # noqa: E402, F403
-from project.settings import DATABASE_URL, DATABASES, HOME  # noqa: E402
+from project.settings import DATABASE_URL, DATABASES  # noqa: E402
 
 if not DATABASE_URL:
-    # A file, since replies use it from the event loop's threads.
-    DATABASES["default"]["TEST"] = {"NAME": HOME / "test.sqlite3"}
+    # A file, since replies use it from other threads, and browser tests from another process.
+    DATABASES["default"]["TEST"] = {"NAME": DATABASES["default"]["NAME"]}
     DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 
 EMBEDDING_MODEL = ""
