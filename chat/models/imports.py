@@ -44,12 +44,16 @@ class ImportJob(Leased):
         UPLOADING = "uploading"
         RUNNING = "running"
         DONE = "done"
+        STOPPED = "stopped"
         FAILED = "failed"
+
+    UNFINISHED = (Status.UPLOADING, Status.RUNNING)
 
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="import_jobs")
     name = TextField()
-    restores = models.BooleanField(default=False, help_text="Erased chats may come back.")
+    restores = models.BooleanField(default=False, help_text="Deleted chats may come back.")
     status = models.CharField(max_length=10, choices=Status, default=Status.UPLOADING)
+    language = models.CharField(max_length=10)
     attempts = models.PositiveSmallIntegerField(default=0)
     percent = models.PositiveSmallIntegerField(default=0)
     report = JSONField(default=dict)

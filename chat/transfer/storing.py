@@ -1,4 +1,4 @@
-"""Stores what is new in one chat. All the counting is done first; the writing is one transaction."""
+"""Stores what is new in one chat: all the counting first, then one short transaction."""
 
 from datetime import datetime
 
@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from chat import events
+from chat import connections, events
 from chat.actions.files import ERASED_RESULT
 from chat.actions.locking import changing
 from chat.context.values import position
@@ -194,6 +194,7 @@ def _conversation(chat: Chat, owner_id: int) -> Conversation:
     opening = next((node.text[:60] for node in chat.branch() if node.text), "")
     return Conversation(
         owner_id=owner_id,
+        model=connections.default_model(),
         title=" ".join((chat.title or opening).split())[:TITLE_LENGTH],
         title_generated=chat.title_generated,
         instructions=chat.instructions,

@@ -1,4 +1,4 @@
-"""Other apps store a reply as several steps: thoughts, calls, results, text. Here it is one node."""
+"""Other apps store a reply as steps: thoughts, calls, results, text. Here it is one node."""
 
 import json
 import mimetypes
@@ -91,12 +91,7 @@ def fold(chat: Chat, steps: Iterable[Step], current: str | None, report: Report)
     children: dict[str | None, list[Step]] = defaultdict(list)
     for step in by_key.values():
         children[step.parent if step.parent in by_key else None].append(step)
-    if current not in by_key:
-        current = next(reversed(by_key), None)
-    for _step in by_key:
-        if current in children:
-            current = children[current][-1].key
-
+    current = _leaf(children, current if current in by_key else next(reversed(by_key), None))
     tree = _Tree(chat, report, allowance=10 * sum(len(s.parts) for s in by_key.values()))
     waiting: list[tuple[Step, _Run | None]] = [(step, None) for step in reversed(children[None])]
     reached = 0
@@ -117,6 +112,13 @@ def fold(chat: Chat, steps: Iterable[Step], current: str | None, report: Report)
     if chat.nodes and not chat.current:
         chat.current = chat.nodes[-1].key
     return chat
+
+
+def _leaf(children: dict[str | None, list[Step]], key: str | None) -> str | None:
+    for _parent in children:  # bounded, as the parents may form a circle
+        if key in children:
+            key = children[key][-1].key
+    return key
 
 
 class _Tree:

@@ -20,7 +20,7 @@ from chat.transfer.formats.folding import (
 )
 from chat.transfer.formats.plain import content, inline_file, result_text, text_of
 from chat.transfer.report import Report, Skip
-from chat.transfer.values import Chat
+from chat.transfer.values import Chat, fingerprint
 
 _OPENING = re.compile(
     r'<details type="(reasoning|tool_calls|code_interpreter)"((?:\s+\w+="[^"]*")*)\s*>'
@@ -33,11 +33,13 @@ def read(record: dict[str, Any], report: Report) -> Chat:
     body = record.get("chat", record)
     history = body.get("history") or {}
     messages = history.get("messages") or {
-        as_text(message.get("id") or number): message
+        as_text(message.get("id"))
+        or fingerprint(str(number), as_text(body["messages"][0])): message
         for number, message in enumerate(body.get("messages") or ())
     }
+    id = record.get("id") or body.get("id") or min(messages, default="")
     chat = Chat(
-        f"openwebui:{record.get('id') or body.get('id') or min(messages, default='') + as_text(body.get('timestamp'))}",
+        f"openwebui:{id}",
         as_text(record.get("title") or body.get("title")),
         as_text((body.get("params") or {}).get("system") or body.get("system")),
         archived=record.get("archived") is True,

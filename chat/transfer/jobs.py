@@ -1,0 +1,138 @@
+"""An import from the page: the upload waits in the database until a worker has read it."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from tempfile import TemporaryFile
+from typing import IO
+
+from celery import shared_task
+from django.contrib.auth.models import User
+from django.core.files import File
+from django.db import connection, transaction
+from django.db.models import F
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from chat import recall
+from chat.errors import Refusal
+from chat.models import ImportJob, UploadChunk
+from chat.transfer.importing import Import
+from knowledge import leases
+from knowledge.erasure import scrub
+
+CHUNK = 4 * 2**20
+# A file that kills its worker would otherwise do so for ever.
+ATTEMPTS = 3
+
+Status = ImportJob.Status
+
+
+def start(user: User, upload: "File[bytes]", restores: bool = False) -> ImportJob:
+    """Only a user's latest import is kept. Each chunk is its own write, so others can go between."""
+    with transaction.atomic():
+        User.objects.select_for_update().get(pk=user.pk)
+        if user.import_jobs.filter(status__in=ImportJob.UNFINISHED).exists():
+            raise Refusal(_("An import is still running. Wait for it to end, or stop it."))
+        user.import_jobs.all().delete()
+        job = ImportJob.objects.create(
+            owner=user,
+            name=upload.name or "",
+            restores=restores,
+            language=translation.get_language(),
+        )
+        job.claim()
+    while (data := upload.read(CHUNK)) and job.renew():
+        UploadChunk.objects.create(job=job, data=data)
+    if job.release(status=Status.RUNNING):
+        run_import.delay_on_commit(job.pk)
+    return job
+
+
+def stop(user: User) -> None:
+    """The chat that is being stored is finished; the ones before it stay."""
+    for job in user.import_jobs.filter(status__in=ImportJob.UNFINISHED):
+        running = ImportJob.objects.filter(pk=job.pk, status__in=ImportJob.UNFINISHED)
+        running.update(status=Status.STOPPED, lease=None, lease_until=None)
+        _erase_upload(job)
+
+
+@shared_task(queue="imports")
+def run_import(job_id: int) -> None:
+    run(job_id)
+
+
+def run(job_id: int) -> None:
+    job = ImportJob.objects.filter(pk=job_id).first()
+    if not (job and job.claim(status=Status.RUNNING)):
+        return
+    job.renew(attempts=F("attempts") + 1)
+    with translation.override(job.language):
+        try:
+            if job.attempts >= ATTEMPTS:
+                raise Refusal(_("The import broke off several times. The server's log says why."))
+            with _holding(job), _upload(job) as stream:
+                _follow(job, Import(job.owner, stream, job.restores))
+        except Refusal as refusal:
+            ended = job.release(status=Status.FAILED, error=str(refusal))
+        else:
+            ended = job.release(status=Status.DONE)
+    if ended:
+        _erase_upload(job)
+
+
+def resume() -> None:
+    """Enqueue abandoned imports, and erase the uploads that nobody will read."""
+    abandoned = ImportJob.objects.filter(leases.unheld())
+    for pk in abandoned.filter(status=Status.RUNNING).values_list("pk", flat=True):
+        run_import.delay_on_commit(pk)
+    if (cut_short := abandoned.filter(status=Status.UPLOADING)).exists():
+        cut_short.update(status=Status.STOPPED, lease=None, lease_until=None)
+    ended = ImportJob.objects.exclude(status__in=ImportJob.UNFINISHED)
+    for job in ended.filter(chunks__isnull=False).distinct():
+        _erase_upload(job)
+
+
+def _follow(job: ImportJob, run: Import) -> None:
+    for conversation in run.chats():
+        if conversation:
+            recall.index_chat.delay_on_commit(str(conversation.pk))
+        progress = {"percent": run.source.percent(), "report": asdict(run.report)}
+        if not job.renew(**progress):
+            ImportJob.objects.filter(pk=job.pk, status=Status.STOPPED).update(**progress)
+            return
+
+
+@contextmanager
+def _upload(job: ImportJob) -> Iterator[IO[bytes]]:
+    """The upload as a file without a name, which therefore cannot outlive this process."""
+    with TemporaryFile() as stream:
+        for pk in list(job.chunks.order_by("pk").values_list("pk", flat=True)):
+            stream.writelines(job.chunks.filter(pk=pk).values_list("data", flat=True))
+        yield stream
+
+
+@contextmanager
+def _holding(job: ImportJob) -> Iterator[None]:
+    """Renew the lease from the side, since one long chat can take longer than its term."""
+    finished = threading.Event()
+
+    def renew() -> None:
+        try:
+            while not finished.wait(leases.TERM.total_seconds() / 3) and job.renew():
+                pass
+        finally:
+            connection.close()
+
+    threading.Thread(target=renew, name="import-lease", daemon=True).start()
+    try:
+        yield
+    finally:
+        finished.set()
+
+
+def _erase_upload(job: ImportJob) -> None:
+    for pk in list(job.chunks.values_list("pk", flat=True)):
+        UploadChunk.objects.filter(pk=pk).delete()
+    scrub()
