@@ -71,7 +71,7 @@ class Migration(migrations.Migration):
                 ("name", knowledge.fields.TextField()),
                 (
                     "restores",
-                    models.BooleanField(default=False, help_text="Erased chats may come back."),
+                    models.BooleanField(default=False, help_text="Deleted chats may come back."),
                 ),
                 (
                     "status",
@@ -80,12 +80,14 @@ class Migration(migrations.Migration):
                             ("uploading", "Uploading"),
                             ("running", "Running"),
                             ("done", "Done"),
+                            ("stopped", "Stopped"),
                             ("failed", "Failed"),
                         ],
                         default="uploading",
                         max_length=10,
                     ),
                 ),
+                ("language", models.CharField(max_length=10)),
                 ("attempts", models.PositiveSmallIntegerField(default=0)),
                 ("percent", models.PositiveSmallIntegerField(default=0)),
                 ("report", knowledge.fields.JSONField(default=dict)),
