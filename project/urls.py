@@ -1,11 +1,11 @@
 from django.contrib import admin
 from django.urls import include, path
 
-from project import views
+from project.server import health
 
 urlpatterns = [
     path("", include("chat.urls")),
     path("accounts/", include("project.accounts.urls")),
     path("admin/", admin.site.urls),
-    path("health/", views.health, name="health"),
+    path("health/", health.view, name="health"),
 ]

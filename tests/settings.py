@@ -3,7 +3,7 @@ import os
 import shutil
 import tempfile
 
-# Tests touch neither the developer's data nor their model. TEST_DATABASE_URL selects PostgreSQL.
+# Tests touch neither the developer's data nor their model.
 for name in [name for name in os.environ if name.startswith(("LONGTHREAD_", "REDIS_URL"))]:
     del os.environ[name]
 os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")

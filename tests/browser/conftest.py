@@ -4,7 +4,7 @@ The server uses the test database, so `owner`, `chat` and the ORM work here as i
 
     page        a tab signed in as the owner, at no address yet; addresses may be relative
     new_page()  another tab of the same browser
-    visitor()   a tab of another browser: visitor(member), visitor(owner, locale="fr"), or signed out
+    visitor()   a tab of another browser, signed out; or visitor(member, locale="fr")
     model       the scripted model that the server talks to
     server      .url, .restart(), .stop(), .start(), .run("import", path), .log
     console     the errors that pages logged. Any that is left in it fails the test

@@ -3,7 +3,7 @@ from http import HTTPStatus
 
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
-from django.db import DatabaseError, connection
+from django.db import DatabaseError, close_old_connections, connection
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.cache import never_cache
 from kombu.exceptions import OperationalError
@@ -13,12 +13,21 @@ from project.celery import app
 
 @login_not_required
 @never_cache
-def health(request: HttpRequest) -> JsonResponse:
-    states = {"database": _state(_ask_database)}
+def view(request: HttpRequest) -> JsonResponse:
+    found = states()
+    status = HTTPStatus.OK if is_well(found) else HTTPStatus.SERVICE_UNAVAILABLE
+    return JsonResponse(found, status=status)
+
+
+def states() -> dict[str, str]:
+    found = {"database": _state(_ask_database)}
     if settings.SCALED:
-        states["redis"] = _state(_ask_redis)
-    status = HTTPStatus.SERVICE_UNAVAILABLE if "down" in states.values() else HTTPStatus.OK
-    return JsonResponse(states, status=status)
+        found["redis"] = _state(_ask_redis)
+    return found
+
+
+def is_well(found: dict[str, str]) -> bool:
+    return "down" not in found.values()
 
 
 def _state(ask: Callable[[], None]) -> str:
@@ -30,6 +39,7 @@ def _state(ask: Callable[[], None]) -> str:
 
 
 def _ask_database() -> None:
+    close_old_connections()
     with connection.cursor() as cursor:
         cursor.execute("SELECT 1")
 

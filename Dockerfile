@@ -1,0 +1,15 @@
+FROM python:3.13-slim AS build
+RUN pip install --no-cache-dir uv
+WORKDIR /source
+COPY . .
+RUN UV_PROJECT_ENVIRONMENT=/opt/longthread uv sync --no-dev --no-editable --compile-bytecode
+
+FROM python:3.13-slim
+RUN useradd --create-home --uid 10001 longthread \
+    && install -d -o longthread -m 700 /data /home/longthread/.cache
+COPY --from=build /opt/longthread /opt/longthread
+ENV PATH=/opt/longthread/bin:$PATH LONGTHREAD_HOME=/data
+USER longthread
+VOLUME /data
+EXPOSE 8000
+CMD ["longthread", "--host", "0.0.0.0", "--no-browser"]
