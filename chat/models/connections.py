@@ -1,17 +1,15 @@
-from base64 import urlsafe_b64encode
 from datetime import timedelta
 
-from cryptography.fernet import Fernet, InvalidToken
 from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
-from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
 from chat.llm import providers
 from chat.llm.diagnosis import LARGEST_WINDOW, SMALLEST_WINDOW
 from chat.llm.remedies import SHORTEST_REPLY
+from chat.models.sealing import seal, unseal
 from knowledge.fields import JSONField
 
 # A server can be restarted with a larger window, and no error would ever tell of that.
@@ -47,17 +45,13 @@ class Connection(models.Model):
 
     @property
     def key(self) -> str:
-        """Empty also if it was sealed under another secret key."""
         if self.startup:
             return str(settings.API_KEY).strip()
-        try:
-            return _cipher().decrypt(self.sealed_key).decode() if self.sealed_key else ""
-        except InvalidToken:
-            return ""
+        return unseal(self.sealed_key)
 
     @key.setter
     def key(self, key: str) -> None:
-        self.sealed_key = _cipher().encrypt(key.encode()).decode() if key else ""
+        self.sealed_key = seal(key)
 
     @property
     def destination(self) -> str:
@@ -104,8 +98,3 @@ class LanguageModel(models.Model):
         """The window that an overflow error gave, while that is recent."""
         recent = self.learned_at and timezone.now() - self.learned_at < LEARNED_WINDOW_LASTS
         return self.learned_window if recent else None
-
-
-def _cipher() -> Fernet:
-    secret = salted_hmac("chat.Connection.key", "", algorithm="sha256").digest()
-    return Fernet(urlsafe_b64encode(secret))
