@@ -1,9 +1,13 @@
+import json
+
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
 
 from chat.models.conversations import Conversation
 from chat.models.messages import Message
+from chat.models.sealing import seal, unseal
 from knowledge.fields import JSONField, TextField
 from knowledge.models import File
 
@@ -15,6 +19,7 @@ class ToolServer(models.Model):
     name = models.CharField(max_length=60)
     command = TextField(blank=True)
     url = TextField(blank=True)
+    sealed_secrets = models.TextField(blank=True, editable=False)
     timeout = models.PositiveSmallIntegerField(default=60, help_text="Seconds for one call.")
     shared = models.BooleanField(default=False)
     tools = JSONField(default=list, editable=False, help_text="As it last listed them.")
@@ -24,6 +29,19 @@ class ToolServer(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def address(self) -> str:
+        return self.url or self.command
+
+    @property
+    def secrets(self) -> dict[str, str]:
+        """A command's environment variables, or the headers for a URL."""
+        return dict(json.loads(unseal(self.sealed_secrets) or "{}"))
+
+    @secrets.setter
+    def secrets(self, secrets: dict[str, str]) -> None:
+        self.sealed_secrets = seal(json.dumps(secrets))
 
 
 class ToolSwitch(models.Model):
@@ -50,13 +68,13 @@ class ToolCall(models.Model):
     """
 
     class Status(models.TextChoices):
-        ASKING = "asking"
-        RUNNING = "running"
-        DONE = "done"
-        FAILED = "failed"
-        DECLINED = "declined"
-        UNKNOWN = "unknown", "Outcome unknown"
-        ERASED = "erased"
+        ASKING = "asking", _("Waiting for approval")
+        RUNNING = "running", _("Running")
+        DONE = "done", _("Done")
+        FAILED = "failed", _("Failed")
+        DECLINED = "declined", _("Not run")
+        UNKNOWN = "unknown", _("Outcome unknown")
+        ERASED = "erased", _("Erased")
 
     UNFINISHED = (Status.ASKING, Status.RUNNING)
 

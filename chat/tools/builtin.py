@@ -6,6 +6,8 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from chat import recall
+from chat.context import recalled
 from chat.llm.values import ToolSchema
 from chat.models import Conversation, Message, ToolCall
 from chat.tools import results
@@ -13,12 +15,18 @@ from chat.tools.results import Result, Status
 from knowledge.models import File
 
 PAGE_TOKENS = 8_000
+SEARCH_TOKENS = 1_500
 NAMES_LISTED = 30
 
 # These go with every request, so each word has to earn its place.
+SEARCH_CHAT = ToolSchema(
+    "search_chat",
+    "Search this chat's earlier messages.",
+    {"type": "object", "properties": {"query": {"type": "string"}}, "required": ["query"]},
+)
 READ_FILE = ToolSchema(
     "read_file",
-    "Read a file of this chat, from a character offset or a page.",
+    "Read a file of this chat.",
     {
         "type": "object",
         "properties": {
@@ -29,16 +37,31 @@ READ_FILE = ToolSchema(
         "required": ["name"],
     },
 )
-SCHEMAS = (READ_FILE,)
+SCHEMAS = (SEARCH_CHAT, READ_FILE)
 
 
 def run(reply: Message, name: str, arguments: Mapping[str, Any], room: int) -> Result:
+    if name == SEARCH_CHAT.name:
+        return search_chat(reply, str(arguments.get("query") or ""), min(room, SEARCH_TOKENS))
     try:
         start, page = (int(arguments.get(key) or 0) for key in ("start", "page"))
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         return results.failure("start and page must be whole numbers.")
     wanted = str(arguments.get("name", ""))
     return read_file(reply.conversation, wanted, start, page, min(room, PAGE_TOKENS))
+
+
+def search_chat(reply: Message, query: str, room: int) -> Result:
+    if not query.strip():
+        return results.failure("query must hold the words to search for.")
+    found = recall.search(reply.conversation, query, room)
+    # The question has all the words of the query, and none of the answer.
+    passages = [passage for passage in found if passage.message_id != reply.parent_id]
+    return Result(
+        recalled.render(passages) or "Nothing in this chat matches. Try other words.",
+        files=frozenset(passage.file_id for passage in passages if passage.file_id),
+        messages=frozenset(passage.message_id for passage in passages if passage.message_id),
+    )
 
 
 def read_file(conversation: Conversation, name: str, start: int, page: int, room: int) -> Result:
@@ -68,10 +91,10 @@ def _readable_files(conversation: Conversation) -> QuerySet[File]:
 def _from_file(file: File, start: int, page: int, room: int) -> Result:
     if not file.text:
         return results.failure("this file has no text. Ask the user to attach it again.")
-    if page and file.places and not start:
-        if not 1 <= page <= len(file.places):
-            return results.failure(f"page must be from 1 to {len(file.places)}.")
-        start = file.places[page - 1][0]
+    if page and not start:
+        starts = {label: offset for offset, label in file.places}
+        if (start := starts.get(f"page {page}", 0 if page == 1 else -1)) < 0:
+            return results.failure(f"this file has no page {page}. Leave page out, or give start.")
     return _page(file.text, file.name, start, room)
 
 

@@ -1,19 +1,17 @@
 """The tools that a chat offers its model. Everything here comes from the database."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from itertools import chain, count
-from typing import TYPE_CHECKING
 
 from django.db.models import Q, QuerySet
 from django.utils.text import slugify
 
+from chat.connections import Target
 from chat.llm.values import ToolSchema
 from chat.models import Conversation, ToolServer, ToolSwitch
 from chat.tools import builtin
-
-if TYPE_CHECKING:
-    from chat.connections import Target
 
 # The strictest of the providers' limits.
 MAX_TOOLS = 128
@@ -42,22 +40,27 @@ def tools(conversation: Conversation) -> dict[str, Tool]:
     found = {schema.name: Tool(schema) for schema in builtin.SCHEMAS}
     switches = conversation.tool_switches.filter(server__in=servers_for(conversation.owner_id))
     for switch in switches.select_related("server").order_by("server"):
-        for listed in switch.server.tools:
-            name = _free_name(switch.server, listed["name"], found)
-            schema = ToolSchema(name, listed["description"], listed["parameters"])
-            found[name] = Tool(schema, switch, listed["name"])
+        for listed, schema in zip(switch.server.tools, server_schemas(switch.server), strict=True):
+            name = _free_name(schema.name, found)
+            found[name] = Tool(replace(schema, name=name), switch, listed["name"])
     return found
 
 
-def schemas(conversation: Conversation, target: "Target") -> tuple[ToolSchema, ...]:
+def server_schemas(server: ToolServer) -> Iterator[ToolSchema]:
+    """Named after their server, in the few characters that every provider allows."""
+    prefix = slugify(server.name).lstrip("0123456789-_")[:20] or f"server{server.pk}"
+    for listed in server.tools:
+        name = re.sub(r"[^A-Za-z0-9_]", "_", f"{prefix}__{listed['name']}")
+        yield ToolSchema(name, listed["description"], listed["parameters"])
+
+
+def schemas(conversation: Conversation, target: Target) -> tuple[ToolSchema, ...]:
     if not target.uses_tools:
         return ()
     return tuple(tool.schema for tool in tools(conversation).values())
 
 
-def _free_name(server: ToolServer, own_name: str, taken: dict[str, Tool]) -> str:
-    prefix = slugify(server.name).lstrip("0123456789-_")[:20] or f"server{server.pk}"
-    name = re.sub(r"[^A-Za-z0-9_]", "_", f"{prefix}__{own_name}")
+def _free_name(name: str, taken: dict[str, Tool]) -> str:
     suffixes = chain([""], (f"_{n}" for n in count(2)))
     candidates = (name[: MAX_NAME - len(suffix)] + suffix for suffix in suffixes)
     return next(candidate for candidate in candidates if candidate not in taken)

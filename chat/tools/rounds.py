@@ -9,7 +9,7 @@ from channels.db import database_sync_to_async as in_database
 
 from chat.llm.values import Call, Echo
 from chat.models import Message, ToolCall
-from chat.tools import arguments, builtin, catalogue, records, results
+from chat.tools import arguments, builtin, catalogue, outside, records, results
 from chat.tools.results import Result, Status
 
 MAX_ROUNDS = 100
@@ -67,5 +67,7 @@ async def _run(call: ToolCall, values: dict[str, Any], room: int) -> Result:
     tool = (await in_database(catalogue.tools)(conversation)).get(call.name)
     if tool is None:
         return results.failure("not run, as this tool has been switched off.")
+    if tool.switch:
+        return await outside.call(tool.switch.server, conversation.owner_id, tool.own_name, values)
     read = in_database(builtin.run, thread_sensitive=False)
     return await read(call.message, call.name, values, room)

@@ -1,0 +1,99 @@
+"""MCP servers: setting them up, switching them on in a chat, and answering when a tool asks."""
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from chat import admission, events
+from chat.actions.locking import changing
+from chat.errors import Refusal
+from chat.models import Conversation, ToolCall, ToolServer
+from chat.tools import catalogue, outside, records, results
+from chat.tools.results import Result, Status
+from knowledge.erasure import scrub
+
+
+def save_server(server: ToolServer) -> None:
+    """Store `server` with the tools that it lists now. One that does not answer is refused."""
+    server.tools = outside.listed_tools(server)
+    if not server.tools:
+        raise Refusal(_("This server offers no tools, so there is nothing to add to a chat."))
+    with transaction.atomic():
+        unmoved = ToolServer.objects.filter(pk=server.pk, command=server.command, url=server.url)
+        if server.pk and not unmoved.exists():
+            server.switches.update(allowed=[])  # That trust was given to another program.
+        server.save()
+        _tell_chats(server)
+
+
+@transaction.atomic
+def share(server: ToolServer, shared: bool) -> None:
+    server.shared = shared
+    server.save(update_fields=["shared"])
+    _tell_chats(server)
+    if not shared:
+        server.switches.exclude(conversation__owner=server.owner_id).delete()
+
+
+@transaction.atomic
+def remove_server(server: ToolServer) -> None:
+    _tell_chats(server)
+    server.delete()
+    scrub()
+
+
+def _tell_chats(server: ToolServer) -> None:
+    for conversation_id in server.switches.values_list("conversation", flat=True):
+        events.context_changed(conversation_id)
+
+
+def switch_on(conversation: Conversation, server: ToolServer) -> None:
+    with changing(conversation):
+        conversation.tool_switches.get_or_create(server=server)
+        if (offered := len(catalogue.tools(conversation))) > catalogue.MAX_TOOLS:
+            raise Refusal(
+                _(
+                    "With %(server)s this chat would have %(offered)d tools, and models take at "
+                    "most %(limit)d. Switch another server off first."
+                )
+                % {"server": server, "offered": offered, "limit": catalogue.MAX_TOOLS}
+            )
+        admission.check_preamble(conversation)
+        events.context_changed(conversation.pk)
+
+
+def switch_off(conversation: Conversation, server: ToolServer) -> None:
+    with changing(conversation):
+        conversation.tool_switches.filter(server=server).delete()
+        events.context_changed(conversation.pk)
+
+
+def ask_again(conversation: Conversation, server: ToolServer) -> None:
+    """Take back every "always allow" of `server`'s tools."""
+    with changing(conversation):
+        conversation.tool_switches.filter(server=server).update(allowed=[])
+        events.context_changed(conversation.pk)
+
+
+def allow(call: ToolCall, *, always: bool = False) -> None:
+    conversation = call.conversation
+    running = Result(results.INTERRUPTED.text, Status.RUNNING)
+    with changing(conversation):
+        _answer(call, running)
+        tool = catalogue.tools(conversation).get(call.name)
+        if always and tool and tool.switch and tool.asks:
+            tool.switch.allowed.append(tool.own_name)
+            tool.switch.save(update_fields=["allowed"])
+            waiting = call.message.tool_calls.filter(status=Status.ASKING, name=call.name)
+            records.settle(waiting.filter(repeats=False), running)
+            events.context_changed(conversation.pk)
+
+
+def decline(call: ToolCall) -> None:
+    with changing(call.conversation):
+        _answer(call, results.DECLINED)
+
+
+def _answer(call: ToolCall, result: Result) -> None:
+    if not records.settle(ToolCall.objects.filter(pk=call.pk, status=Status.ASKING), result):
+        raise Refusal(_("This call is no longer waiting for an answer."))
+    events.messages_changed(call.conversation_id, [call.message_id])
