@@ -798,6 +798,7 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(max_length=60)),
                 ("command", knowledge.fields.TextField(blank=True)),
                 ("url", knowledge.fields.TextField(blank=True)),
+                ("sealed_secrets", models.TextField(blank=True, editable=False)),
                 (
                     "timeout",
                     models.PositiveSmallIntegerField(default=60, help_text="Seconds for one call."),
