@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from django.db.models import Prefetch, QuerySet
+from django.db.models import QuerySet
 
 from chat import admission
 from chat.context.values import Reach
@@ -41,11 +41,6 @@ def outlines() -> QuerySet[File]:
 
 def attachments() -> QuerySet[Attachment]:
     return Attachment.objects.select_related("file").defer("file__text", "file__places")
-
-
-def chips() -> "Prefetch[str]":
-    """For `prefetch_related` on the messages that a page shows."""
-    return Prefetch("attachments", attachments())
 
 
 def staged(conversation: Conversation) -> list[Staged]:

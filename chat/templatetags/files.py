@@ -64,7 +64,7 @@ def window_share(tokens: int, situation: Situation) -> str:
 
 @register.filter
 def page_ranges(pages: list[int]) -> str:
-    """[2, 5, 6, 7] as "2, 5–7", and no more than the first few."""
+    """Runs of pages as ranges, and no more than the first few."""
     runs = [
         [page for _, page in run]
         for _, run in groupby(enumerate(pages), lambda pair: pair[1] - pair[0])
