@@ -964,9 +964,9 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="connection",
             constraint=models.UniqueConstraint(
-                models.F("startup"),
+                models.F("url"),
                 condition=models.Q(("startup", True)),
-                name="one_startup_connection",
+                name="one_startup_connection_per_url",
             ),
         ),
         migrations.AddConstraint(

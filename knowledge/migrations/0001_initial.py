@@ -103,6 +103,7 @@ class Migration(migrations.Migration):
                         default=False, help_text="Only matching passages are sent."
                     ),
                 ),
+                ("indexed", models.BooleanField(default=False, editable=False)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "places",
@@ -216,7 +217,6 @@ class Migration(migrations.Migration):
                         default=0, help_text="Its source's place in a sequence."
                     ),
                 ),
-                ("own", models.BooleanField(default=False, help_text="The base's owner wrote it.")),
                 (
                     "day",
                     models.PositiveIntegerField(default=0, help_text="When, as a date's ordinal."),
