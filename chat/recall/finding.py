@@ -3,23 +3,30 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from pathlib import PurePath
 
 import numpy as np
+from django.conf import settings
 from django.utils import timezone
 
 from chat.context import recalled
-from chat.context.values import Recalled, Transcript
-from chat.models import Attachment, Conversation
+from chat.context.values import Reach, Recalled, Transcript, position
+from chat.models import Conversation
+from chat.recall.indexing import caught_up
 from chat.recall.quoting import quote
 from knowledge import tokens
-from knowledge.models import File, KnowledgeBase
+from knowledge.models import KnowledgeBase
 from knowledge.search import embedding, questions
+from knowledge.search.choosing import Labels, choose, files_about
 from knowledge.search.index import Index, Mask
 from knowledge.search.loading import index_of
-from knowledge.search.ranking import Excerpt, Labels, choose
+from knowledge.search.questions import Question
+from knowledge.search.words import terms
 
 # "Assistant:", "2027-01-02" and "File: annual report.pdf, page 150", each with its line break.
 LABELS = Labels(source=2, day=7, file=14)
+FOLLOWED_CHARACTERS = 500  # How much of each message of the turn before a follow-up is read.
+END = 2**63 - 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,40 +37,75 @@ class Recollection:
 
 def find(conversation: Conversation, transcript: Transcript, room: int) -> Recollection:
     """Passages for the transcript's last question, which take at most `room` tokens as rendered."""
-    asked = [entry.text for entry in transcript.entries if entry.role == "user"]
-    reach = transcript.reach
+    entries, reach = transcript.entries, transcript.reach
+    asked = [number for number, entry in enumerate(entries) if entry.role == "user"]
     if not asked or not (reach.summary or reach.files or transcript.searches_files):
         return Recollection()
-    return Recollection(_passages(conversation, asked[-1:], reach.summary, room))
+    # A question that is only being previewed has no id.
+    base = caught_up(conversation, before=entries[0].id if entries[0].id > 0 else END)
+    index = index_of(base)
+    turn_before = entries[: asked[-1]][-2:]
+    before = "\n".join(entry.text[:FOLLOWED_CHARACTERS] for entry in turn_before)
+    readings = _readings(base, entries[asked[-1]].text, before)
+    searched, removed = _files(conversation, reach)
+    allowed = _allowed(conversation, index, reach.summary, searched)
+    return Recollection(
+        _passages(index, allowed, readings, room), _unsent(index, readings[0][0], removed)
+    )
 
 
 def search(conversation: Conversation, query: str, room: int) -> tuple[Recalled, ...]:
     """Like `find`, over the whole of the current branch."""
-    return _passages(conversation, [query], 2**31 - 1, room)
+    base = caught_up(conversation, before=END)
+    index = index_of(base)
+    searched, _ = _files(conversation, Reach())
+    allowed = _allowed(conversation, index, END, searched)
+    return _passages(index, allowed, _readings(base, query, before=""), room)
+
+
+def _readings(base: KnowledgeBase, text: str, before: str) -> list[tuple[Question, float]]:
+    embedded = base.last_embedded and base.embedding_model == settings.EMBEDDING_MODEL
+    embedder = embedding.at_hand() if embedded else None
+    return questions.readings(text, before, embedder, timezone.now().date())
+
+
+def _files(conversation: Conversation, reach: Reach) -> tuple[list[int], dict[int, str]]:
+    """The searched files, and the names of the removed ones. The newest attachment decides."""
+    sent = conversation.attachments.filter(message__on_branch=True, file__excluded=False)
+    rows = sent.values_list("file", "file__searched", "file__name", "position")
+    newest = {pk: (searched, name, at or 0) for pk, searched, name, at in rows}
+    kept_from = max(reach.files, position(reach.summary))
+    return (
+        [pk for pk, (searched, _, _) in newest.items() if searched],
+        {
+            pk: name
+            for pk, (searched, name, at) in newest.items()
+            if not searched and at < kept_from
+        },
+    )
+
+
+def _allowed(conversation: Conversation, index: Index, depth: int, files: list[int]) -> Mask:
+    """The passages of this branch before `depth`, and of `files`."""
+    others = conversation.messages.filter(on_branch=False, depth__lt=depth)
+    elsewhere = np.isin(index["source"], list(others.values_list("pk", flat=True)))
+    messages = (index["source"] > 0) & (index["rank"] < depth) & ~elsewhere
+    return messages | np.isin(index["file"], files)
+
+
+def _unsent(index: Index, question: Question, removed: dict[int, str]) -> tuple[int, ...]:
+    if not removed:
+        return ()
+    names = {pk: set(terms(PurePath(name).stem)) for pk, name in removed.items()}
+    named = {pk for pk, name in names.items() if name and name.issubset(question.terms)}
+    return tuple(sorted(named | files_about(index, question, removed)))
 
 
 def _passages(
-    conversation: Conversation, texts: Sequence[str], depth: int, room: int
+    index: Index, allowed: Mask, readings: Sequence[tuple[Question, float]], room: int
 ) -> tuple[Recalled, ...]:
-    base = KnowledgeBase.objects.get(pk=conversation.knowledge_id)
-    index = index_of(base)
-    embedder = embedding.at_hand() if base.last_embedded else None
-    asked = [questions.parse(text, embedder, timezone.now().date()) for text in texts]
-    allowed = _on_branch(conversation, index, depth)
-    sent = Attachment.objects.filter(conversation=conversation, message__on_branch=True)
-    files = File.objects.filter(attachments__in=sent, searched=True, excluded=False)
-    allowed |= np.isin(index["file"], list(files.values_list("pk", flat=True)))
-    return _fitted(choose(index, allowed, asked, room - _frame(), LABELS), room)
-
-
-def _on_branch(conversation: Conversation, index: Index, depth: int) -> Mask:
-    others = conversation.messages.filter(on_branch=False, depth__lt=depth)
-    elsewhere = np.isin(index["source"], list(others.values_list("pk", flat=True)))
-    return (index["source"] > 0) & (index["rank"] < depth) & ~elsewhere
-
-
-def _fitted(excerpts: list[Excerpt], room: int) -> tuple[Recalled, ...]:
-    """Labels were estimated. Here the text is counted, and the least relevant goes if need be."""
+    """Choosing only estimates the labels, so the text is counted and the least relevant may go."""
+    excerpts = choose(index, allowed, readings, room - _frame(), LABELS)
     best_first = list(
         quote(
             {"message_id": each.source, "file_id": each.file, "start": each.start, "end": each.end}

@@ -7,7 +7,7 @@ from uuid import UUID
 from celery import shared_task
 from django.conf import settings
 from django.db import connection
-from django.db.models import F, Min, QuerySet
+from django.db.models import F
 
 from chat import connections
 from chat.models import Conversation, Message
@@ -18,6 +18,8 @@ from knowledge.search.indexing import Text, embed_some, index_texts, withdraw
 from knowledge.search.loading import index_of
 
 BATCH = 200
+BATCH_TOKENS = 50_000
+INLINE_TOKENS = 3_000
 # A reply at the end of the branch may be continued or retried, which changes it in place.
 REREAD = 6
 
@@ -37,6 +39,22 @@ def index_chat(conversation_id: str) -> None:
         index_chat.delay_on_commit(conversation_id)
 
 
+def caught_up(conversation: Conversation, before: int) -> KnowledgeBase:
+    """The chat's base, for a search of the messages with ids below `before`.
+
+    If the worker is a few messages behind, their words are indexed here. A backlog is left to it.
+    """
+    base = KnowledgeBase.objects.get(pk=conversation.knowledge_id)
+    if base.last_source + 1 >= before:
+        return base
+    missing = conversation.messages.filter(pk__gt=base.last_source, pk__lt=before)
+    sizes = missing.order_by("pk").values_list("tokens", flat=True)[:BATCH]
+    if sizes and sum(sizes) <= INLINE_TOKENS and len(sizes) < BATCH:
+        _index_messages(conversation, base, sum(sizes) + 1)
+        base.refresh_from_db()
+    return base
+
+
 def resume() -> None:
     """Enqueue chats that changed since they were last indexed."""
     behind = Conversation.objects.exclude(knowledge__synced=F("version"))
@@ -49,6 +67,7 @@ def warm(conversation: Conversation) -> None:
     if _recalls(conversation):
         embedding.at_hand()
         threading.Thread(target=_load, args=[conversation.knowledge], daemon=True).start()
+        index_chat.delay_on_commit(str(conversation.pk))
 
 
 def forget(conversation: Conversation, message_ids: Collection[int]) -> None:
@@ -72,31 +91,40 @@ def _fresh(pk: UUID | str) -> Conversation | None:
 
 
 def _index_words(pk: UUID | str) -> bool:
-    """Index a batch of messages. False once all are, and the files too."""
+    """Index a batch of messages, or else the files. False once nothing is left."""
     if not (conversation := _fresh(pk)):
         return False
     base = conversation.knowledge
-    new = _settled(conversation.messages.filter(pk__gt=base.last_source))
-    ids = list(new.order_by("pk").values_list("pk", flat=True)[:BATCH])
-    last = conversation.branch().reverse().values_list("pk", "status")[:REREAD]
-    reread = [pk for pk, status in last if pk <= base.last_source and status != "running"]
-    texts = [
-        Text(each.id, each.depth, each.role == "user", each.at.date(), each.text)
-        for _, each in sorted(spoken([*reread, *ids]).items())
-    ]
-    if not index_texts(base, texts, max(ids, default=base.last_source)) or len(ids) == BATCH:
+    running = conversation.messages.filter(status=Message.Status.RUNNING)
+    settled = not running.exists()
+    if _index_messages(conversation, base, BATCH_TOKENS):
         return True
-    for file in base.files.filter(status=File.Status.READY, passages=None).exclude(text=""):
+    for file in base.files.filter(status=File.Status.READY, indexed=False):
         index_file(file)
-    if base.synced != conversation.version:
+    if settled and base.synced != conversation.version:
         KnowledgeBase.objects.filter(pk=base.pk).update(synced=conversation.version)
     return False
 
 
-def _settled(messages: QuerySet[Message]) -> QuerySet[Message]:
-    """Those before the first reply that is still being written."""
-    running = messages.filter(status=Message.Status.RUNNING).aggregate(first=Min("pk"))["first"]
-    return messages.filter(pk__lt=running) if running else messages
+def _index_messages(conversation: Conversation, base: KnowledgeBase, tokens: int) -> bool:
+    """Index about `tokens` of them, up to a reply that is being written. True if more wait."""
+    new = conversation.messages.filter(pk__gt=base.last_source).order_by("pk")
+    ids: list[int] = []
+    for pk, status, size in new.values_list("pk", "status", "tokens")[:BATCH]:
+        if status == Message.Status.RUNNING or tokens <= 0:
+            break
+        ids.append(pk)
+        tokens -= size
+    last = conversation.branch().reverse().values_list("pk", "status")[:REREAD]
+    again = [
+        pk for pk, status in last if pk <= base.last_source and status != Message.Status.RUNNING
+    ]
+    texts = [
+        Text(each.id, each.depth, each.at.date(), each.text)
+        for _, each in sorted(spoken([*again, *ids]).items())
+    ]
+    stored = index_texts(base, texts, max(ids, default=base.last_source))
+    return not stored or len(ids) == BATCH or tokens <= 0
 
 
 def _embed(pk: UUID | str) -> bool:

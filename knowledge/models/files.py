@@ -57,6 +57,7 @@ class File(Leased):
     tokens = models.PositiveIntegerField(default=0)
     excluded = models.BooleanField(default=False)
     searched = models.BooleanField(default=False, help_text="Only matching passages are sent.")
+    indexed = models.BooleanField(default=False, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
     places = JSONField(
         default=list, blank=True, help_text="[offset in the text, label] for each page or sheet."

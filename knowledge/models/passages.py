@@ -24,7 +24,6 @@ class Passage(models.Model):
     source = models.BigIntegerField(default=0, help_text="A source's key, or 0 for a file.")
     file = models.ForeignKey(File, models.CASCADE, null=True, related_name="passages")
     rank = models.PositiveIntegerField(default=0, help_text="Its source's place in a sequence.")
-    own = models.BooleanField(default=False, help_text="The base's owner wrote it.")
     day = models.PositiveIntegerField(default=0, help_text="When, as a date's ordinal.")
     start = models.PositiveIntegerField()
     end = models.PositiveIntegerField()

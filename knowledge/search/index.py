@@ -14,7 +14,7 @@ Scores = NDArray[np.float32]
 Positions = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
-COLUMNS = ("id", "source", "file", "rank", "own", "day", "start", "end", "tokens")
+COLUMNS = ("id", "source", "file", "rank", "day", "start", "end", "tokens")
 BLOCK = 4096
 
 _STRIDE = 256  # Rows of vectors that stay in the processor's cache once they are floats.

@@ -33,7 +33,6 @@ class Text:
 
     key: int
     rank: int
-    own: bool
     day: date
     text: str
 
@@ -67,6 +66,7 @@ def index_file(file: File) -> None:
         done = file.passages.aggregate(end=Max("end"))["end"] or 0
         batch = list(islice(_file_passages(file, done), FILE_BATCH))
         if not batch:
+            File.objects.filter(pk=file.pk).update(indexed=True)
             return
         with transaction.atomic():
             if _unchanged(base).update(last_source=base.last_source) and _lock(file):
@@ -133,7 +133,7 @@ def _source(base: KnowledgeBase, text: Text) -> Source:
 
 
 def _text_passages(base: KnowledgeBase, text: Text) -> Iterator[Passage]:
-    about = {"source": text.key, "rank": text.rank, "own": text.own, "day": text.day.toordinal()}
+    about = {"source": text.key, "rank": text.rank, "day": text.day.toordinal()}
     for span in spans(text.text):
         yield _passage(text.text, span, [], base_id=base.pk, **about)
 

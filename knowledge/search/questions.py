@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from datetime import date
 
 from knowledge.search.embedding import Embedder, Vector
-from knowledge.search.words import fold, term, terms
+from knowledge.search.words import fold, substance, term, terms
 
 # Of a pasted document with a question before or after it, the two ends are read.
 MOST_CHARACTERS = 2_000
 MOST_EMBEDDED = 300
+MOST_FOLLOW_UP_WORDS = 4
 
 _MONTH_NAMES = """
     january janvier enero, february fevrier febrero, march mars marzo, april avril abril,
@@ -29,7 +30,9 @@ _WRITTEN_DATE = re.compile(
     rf"\b(?:{_DAY} (?:of |de )?)?({'|'.join(_MONTHS)})\b(?: {_DAY}\b)?(?:,? ?(?:de )?(\d{{4}})\b)?"
 )
 _NUMERIC_DATE = re.compile(r"(?<!\d)(\d{4})[-年](\d{1,2})(?!\d)(?:[-月](\d{1,2}))?")
-_PLACE = re.compile(r"(?:\b(?:pages?|pp?\.|paginas?|slides?|diapositi(?:ve|va)s?)|第) ?(\d+)")
+_PLACE = re.compile(
+    r"(?:\b(?:pages?|pp?\.|paginas?|slides?|diapositi(?:ve|va)s?)|第(?= ?\d+ ?页)) ?(\d+)"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +51,16 @@ def parse(text: str, embedder: Embedder | None, today: date) -> Question:
         periods=_periods(fold(text), today),
         places=tuple(place_terms(text)),
     )
+
+
+def readings(
+    text: str, before: str, embedder: Embedder | None, today: date
+) -> list[tuple[Question, float]]:
+    """The question by itself and, the less it says, the likelier as a follow-up to `before`."""
+    found = [(parse(text, embedder, today), 1.0)]
+    if before and (said := substance(text[:MOST_CHARACTERS])) <= MOST_FOLLOW_UP_WORDS:
+        found.append((parse(f"{before}\n{text}", embedder, today), min(0.7, 3 ** (2 - said))))
+    return found
 
 
 def place_terms(text: str) -> list[int]:

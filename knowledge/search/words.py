@@ -22,12 +22,12 @@ _FUNCTION_WORDS = """
     for from had has have having he her hers him his how i if in into is it its just ll m me my of
     on or our re s she should so some such t than that the their them then there these they this
     those to us ve was we were what when where which while who whom whose why will with would you
-    your
+    your ok okay please thank thanks yes
     ai au aux avec c ce ces cette combien comment dans de des du elle en est et etait il ils j je l
     la le les ma mes moi mon n ne nous ou pas pour pourquoi qu quand que quel quelle quelles quels
-    qui quoi sont sur tu un une vous
+    qui quoi sont sur tu un une vous merci oui
     al como con cual cuales cuando cuanto cuantos del donde el es fue las lo los mi mis para por
-    quien se su sus una y yo
+    quien se su sus una y yo gracias si
     的 了 是 我 你 吗 呢 什 么 什么 在 和
 """
 FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
@@ -61,6 +61,12 @@ def words(text: str) -> list[str]:
 def terms(text: str) -> list[int]:
     """The words that carry meaning, each as a number that its inflections share."""
     return [term(word) for word in words(text) if word not in FUNCTION_WORDS]
+
+
+def substance(text: str) -> float:
+    """About how many different words carry meaning. Two unspaced characters give four matches."""
+    meaningful = set(words(text)) - FUNCTION_WORDS
+    return sum(0.25 if len(word) <= 2 and not word.isascii() else 1 for word in meaningful)
 
 
 @lru_cache(maxsize=20_000)

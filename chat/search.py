@@ -1,0 +1,90 @@
+"""Searching all of one's chats."""
+
+import re
+from dataclasses import dataclass
+from uuid import UUID
+
+from chat.models import Conversation, Message
+from chat.recall.quoting import spoken
+from knowledge.search import lookup
+from knowledge.search.splitting import spans
+from knowledge.search.words import fold
+
+MOST_MESSAGES = 30
+MOST_CHATS = 5
+MOST_CHARACTERS = 200
+BEFORE, AFTER = 50, 150  # The characters that a snippet shows around its first match.
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    message: Message
+    snippet: list[tuple[str, bool]]  # pieces of text, and whether each is a match
+
+
+@dataclass(frozen=True, slots=True)
+class Results:
+    chats: list[tuple[UUID, str]]  # ids and titles
+    hits: list[Hit]
+    more: bool
+
+
+def everywhere(owner_id: int, query: str) -> Results:
+    """Chats whose title has all the words, and messages that do, on any branch, newest first."""
+    query = query[:MOST_CHARACTERS]
+    if not (words := lookup.wanted(query)):
+        return Results([], [], more=False)
+    ids = lookup.sources_with(owner_id, query, MOST_MESSAGES + 1)
+    messages = (
+        Message.objects.filter(pk__in=ids[:MOST_MESSAGES])
+        .select_related("conversation")
+        .only("depth", "role", "on_branch", "created_at", "conversation__title")
+        .order_by("-created_at", "-pk")
+    )
+    texts = spoken(ids[:MOST_MESSAGES])
+    hits = [
+        Hit(each, _snippet(texts[each.pk].text, words)) for each in messages if each.pk in texts
+    ]
+    return Results(_titled(owner_id, words), hits, more=len(ids) > MOST_MESSAGES)
+
+
+def _titled(owner_id: int, words: list[str]) -> list[tuple[UUID, str]]:
+    """Compared here, since SQLite ignores neither accents nor the case of accented letters."""
+    chats = Conversation.objects.filter(owner=owner_id, active_at__isnull=False)
+    titles = chats.order_by("-active_at").values_list("title", flat=True)
+    found = [title for title in titles if all(word in fold(title) for word in words)][:MOST_CHATS]
+    named = chats.filter(title__in=found).order_by("-active_at")
+    return list(named.values_list("pk", "title")[:MOST_CHATS])
+
+
+def _snippet(text: str, words: list[str]) -> list[tuple[str, bool]]:
+    passage = " ".join(_best_passage(text, words).split())
+    # Folding can change a text's length, so each folded character remembers where it came from.
+    folded = [fold(character) for character in passage]
+    origins = [number for number, characters in enumerate(folded) for _ in characters]
+    choices = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
+    matches = [
+        (origins[match.start()], origins[match.end() - 1] + 1)
+        for match in re.finditer(rf"(?:(?<![a-z0-9])|(?=[^a-z0-9]))(?:{choices})", "".join(folded))
+    ]
+    first = matches[0][0] if matches else 0
+    at, end = max(0, first - BEFORE), first + AFTER
+    if at:
+        at = passage.find(" ", at, first) + 1 or at
+    pieces = [("…", False)] if at else []
+    for start, stop in matches:
+        if at <= start < end:
+            pieces += [(passage[at:start], False), (passage[start:stop], True)]
+            at = stop
+    return [*pieces, (passage[at:end] + "…" * (end < len(passage)), False)]
+
+
+def _best_passage(text: str, words: list[str]) -> str:
+    best, most = "", -1
+    for start, end in spans(text):
+        folded = fold(text[start:end])
+        if (count := sum(word in folded for word in words)) > most:
+            best, most = text[start:end], count
+        if most == len(words):
+            break
+    return best
