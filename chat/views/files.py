@@ -72,7 +72,7 @@ def view(request: HttpRequest, id: int) -> HttpResponse:
     """The text that the model gets, a part at a time."""
     file = own_file(request, id)
     row = File.objects.filter(pk=id)
-    length = get_object_or_404(row.values_list(Length("text"), flat=True))
+    length = row.values_list(Length("text"), flat=True).first() or 0
     part = Paginator(range(ceil(length / PART)), 1).get_page(request.GET.get("part"))
     text = row.values_list(Substr("text", (part.number - 1) * PART + 1, PART), flat=True).first()
     name = "chat/files/dialog.html" if from_htmx(request) else "chat/files/page.html"
