@@ -25,7 +25,9 @@ def find_ledger(owner: User, chat: Chat, other_chats: set[int]) -> Ledger | None
 
     Two chats in one file are two chats however alike they begin, hence `other_chats`.
     """
-    wanted = [identity(chat)] if chat.key else [node.key for node in reversed(chat.nodes)]
+    wanted = [identity(chat)]
+    if not chat.key:
+        wanted = [key for node in reversed(chat.nodes) for key in chat.keys_of(node)]
     for start in range(0, len(wanted), LOOKUPS):
         values = wanted[start : start + LOOKUPS]
         rows = Fingerprint.objects.filter(owner=owner, value__in=values)
@@ -61,6 +63,15 @@ class History:
                     history.forgotten.add(pk)
             history.files = set(conversation.knowledge.files.values_list("pk", flat=True))
         return history
+
+    def keep_erased(self, chat: Chat) -> None:
+        """A reply that was erased here stays so, though it has since grown and has a new key."""
+        for key, earlier in chat.earlier_keys.items():
+            for old in earlier:
+                if (id := self.id("message", old)) and not (
+                    self.message(old) or self.id("message", key)
+                ):
+                    self.record("message", key, id)
 
     def id(self, kind: str, key: str | None) -> int | None:
         return self.seen.get(entry(kind, key))

@@ -30,7 +30,7 @@ Status = ImportJob.Status
 
 
 def start(user: User, upload: "File[bytes]", restores: bool = False) -> ImportJob:
-    """Only a user's latest import is kept. Each chunk is its own write, so others can go between."""
+    """A user's latest import replaces the last. Each chunk is a write of its own."""
     with transaction.atomic():
         User.objects.select_for_update().get(pk=user.pk)
         if user.import_jobs.filter(status__in=ImportJob.UNFINISHED).exists():

@@ -37,6 +37,7 @@ class Arrival:
         self.is_first = ledger.conversation is None
         self.conversation = ledger.conversation or _conversation(chat, ledger.owner_id)
         self.history = history = History.of(ledger)
+        history.keep_erased(chat)
         self.nodes = [node for node in chat.nodes if history.id("message", node.key) is None]
         unseen = [file for file in chat.files if history.id("file", file.key) is None]
         self.files = [file for file in unseen if 0 < len(file.data) <= settings.MAX_UPLOAD_BYTES]
@@ -106,7 +107,7 @@ class Arrival:
             error=node.error,
             reasoning=node.reasoning,
             text=node.text,
-            tokens=tokens.count(node.text),
+            tokens=tokens.count(storable(node.text)),
         )
         self.messages.add(message)
         self.active_at = max(self.active_at or at, at)

@@ -141,6 +141,12 @@ class Chat:
     pieces: list[Piece] = field(default_factory=list)
     summaries: list[Summary] = field(default_factory=list)
     compactions: list[Compaction] = field(default_factory=list)
+    # The keys that a reply had in exports that were taken before it ended. Never exported.
+    earlier_keys: dict[str, list[str]] = field(default_factory=dict)
+
+    def keys_of(self, node: Node) -> list[str]:
+        """Newest first."""
+        return [node.key, *reversed(self.earlier_keys.get(node.key, []))]
 
     def branch(self) -> list[Node]:
         """The path to `current`, oldest first."""

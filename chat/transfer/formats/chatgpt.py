@@ -34,7 +34,7 @@ def read(record: dict[str, Any], source: Source, report: Report) -> Chat:
     id = record.get("conversation_id") or record.get("id") or min(mapping, default="")
     chat = Chat(f"chatgpt:{id}", as_text(record.get("title")))
     chat.archived = record.get("is_archived") is True
-    reader = _Reader(chat, mapping, source, report)
+    reader = _Reader(chat, source, report)
     steps = [reader.step(key, node) for key, node in mapping.items()]
     # Versions of a message go in the order that they were written, whatever the file's order.
     started = moment(record.get("create_time"))
@@ -46,9 +46,8 @@ def read(record: dict[str, Any], source: Source, report: Report) -> Chat:
 
 
 class _Reader:
-    def __init__(self, chat: Chat, mapping: dict[str, Any], source: Source, report: Report) -> None:
+    def __init__(self, chat: Chat, source: Source, report: Report) -> None:
         self.chat = chat
-        self.mapping = mapping
         self.source = source
         self.report = report
         self.room = FILES_PER_CHAT
@@ -64,7 +63,7 @@ class _Reader:
         if details.get("is_user_system_message") or "user_instructions" in content:
             self.chat.instructions = _instructions(content, details)
         elif role == "tool":
-            step.parts = self._result(message, node.get("parent"))
+            step.parts = self._result(message)
         elif role == "assistant" and message.get("recipient") not in (None, "all"):
             text = text_of(list(self._content(content)))
             step.parts = [Asked(key, as_text(message["recipient"]), _arguments(content, text))]
@@ -84,7 +83,7 @@ class _Reader:
         parts = list(self._content(content, names))
         return parts + [self._file(id, name) for id, name in names.items()] or [""]
 
-    def _result(self, message: dict[str, Any], parent: str | None) -> list[Part]:
+    def _result(self, message: dict[str, Any]) -> list[Part]:
         content, details = message.get("content") or {}, message.get("metadata") or {}
         text = _MARK.sub("", text_of(list(self._content(content))))
         if "finished_text" in details and "initial_text" in details:  # how o1 stored its thoughts
@@ -94,17 +93,9 @@ class _Reader:
             for group in details.get("search_result_groups") or ()
             for entry in group.get("entries") or ()
         ]
-        text = text or "\n\n".join(found)
+        tool = as_text(message["author"].get("name")) or "tool"
         failed = content.get("content_type") == "system_error"
-        asker = (self.mapping.get(parent or "") or {}).get("message") or {}
-        if asker.get("author", {}).get("role") == "assistant" and asker.get("recipient") not in (
-            None,
-            "all",
-        ):
-            return [Answered("", text, failed)]
-        # A tool may answer one call several times, or speak unasked, as when it reads an upload.
-        name = as_text(message["author"].get("name")) or "tool"
-        return [Asked("", name, {}), Answered("", text, failed)] if text else []
+        return [Answered("", text or "\n\n".join(found), failed, tool)]
 
     def _content(
         self, content: dict[str, Any], names: dict[str, str] | None = None

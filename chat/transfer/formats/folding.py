@@ -35,6 +35,7 @@ class Answered:
     id: str
     text: str
     failed: bool = False
+    tool: str = ""  # named where a tool may answer a call several times, or speak unasked
 
 
 Part = str | Thought | Asked | Answered | File
@@ -155,6 +156,8 @@ class _Tree:
         draft = _Draft(Node(last.step.key, last.parent, last.step.role), self.report)
         for step in steps:
             draft.add(step)
+        if len(steps) > 1:
+            self.chat.earlier_keys[last.step.key] = [step.key for step in steps][:-1]
         for file in draft.files:
             if file.key not in self.file_keys:
                 self.file_keys.add(file.key)
@@ -169,6 +172,7 @@ class _Draft:
         self.texts: list[str] = []
         self.thoughts: list[str] = []
         self.files: list[File] = []
+        self.further: dict[int, list[str]] = defaultdict(list)
         self.round = -1
         self.open_calls: dict[str, deque[Call]] = {}
 
@@ -192,6 +196,9 @@ class _Draft:
                     in_round = False
 
     def finish(self) -> Node:
+        for index, texts in self.further.items():
+            call = self.node.calls[index]
+            call.result = "\n\n".join(filter(None, [call.result, *texts]))
         self.node.text = "\n\n".join(self.texts)
         self.node.reasoning = "\n\n".join(self.thoughts)
         self.node.files = list(dict.fromkeys(file.key for file in self.files))
@@ -215,4 +222,15 @@ class _Draft:
             if (call := calls.popleft()).status == "unknown":
                 call.result, call.status = answered.text, "failed" if answered.failed else "done"
                 return
-        self.report.skip(Skip.STRAY_RESULT)
+        if not answered.tool:
+            self.report.skip(Skip.STRAY_RESULT)
+        elif answered.text:
+            self._volunteer(answered)
+
+    def _volunteer(self, answered: Answered) -> None:
+        last = self.node.calls[-1] if self.node.calls and not self.texts else None
+        if last and last.name.partition(".")[0] == answered.tool.partition(".")[0]:
+            self.further[len(self.node.calls) - 1].append(answered.text)
+        else:
+            self._ask(Asked("", answered.tool, {}), in_round=False)
+            self._answer(answered)

@@ -22,10 +22,11 @@ PART = "longthread"
 
 
 def write(chat: Chat) -> str:
+    whole = _adapter().dump_python([chat], mode="json", exclude={0: {"earlier_keys"}})[0]
     record = {
         "title": chat.title,
         "messages": plain.messages(chat),
-        PART: {"version": VERSION, **_adapter().dump_python([chat], mode="json")[0]},
+        PART: {"version": VERSION, **whole},
     }
     return json.dumps(record, ensure_ascii=False, indent=1)
 

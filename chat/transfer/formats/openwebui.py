@@ -74,11 +74,9 @@ def _file(file: dict[str, Any], report: Report) -> Part:
 
 
 def _reply(message: dict[str, Any], report: Report) -> list[Part]:
-    output = message.get("output")
-    if isinstance(output, list) and output:
-        parts = [part for item in output for part in _output(item, report)]
-    else:
-        parts = list(_inline(text_of(content(message.get("content"), report))))
+    parts = [part for item in message.get("output") or () for part in _output(item, report)]
+    if not text_of(parts).strip() and message.get("content"):
+        parts = list(_inline(text_of(content(message["content"], report))))
     parts += [absent(file.get("name"), report) for file in message.get("files") or ()]
     return parts or [""]
 
@@ -111,7 +109,7 @@ def _inline(text: str) -> Iterator[Part]:
         values = {name: _decoded(value) for name, value in _ATTRIBUTE.findall(opening[2])}
         inside = text[opening.end() : end].split("</summary>", 1)[-1].strip()
         if opening[1] == "reasoning":
-            yield Thought(html.unescape(re.sub(r"(?m)^> ?", "", inside)))
+            yield Thought(re.sub(r"(?m)^> ?", "", html.unescape(inside)))
         else:
             id = values.get("id", "")
             yield Asked(
