@@ -631,6 +631,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("undone", models.BooleanField(default=False)),
+                (
+                    "kept",
+                    models.BooleanField(default=False, help_text="The user declined to lift it."),
+                ),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("files_reach", models.PositiveBigIntegerField(default=0)),
                 ("results_reach", models.PositiveBigIntegerField(default=0)),
