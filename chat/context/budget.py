@@ -22,12 +22,14 @@ class Budget:
     calibration: Calibration = field(default_factory=Calibration)
     threshold: float = DEFAULT_THRESHOLD
     recalls: bool = False
+    ceiling: int | None = None  # after a refusal: what the next try must stay within
 
     @property
     def room(self) -> int:
         """The most that a request may hold."""
         free = self.window - self.reply - self.calibration.overhead
-        return max(1, int(free * (1 - MARGIN) / self.calibration.ratio))
+        room = max(1, int(free * (1 - MARGIN) / self.calibration.ratio))
+        return min(room, self.ceiling or room)
 
     @property
     def recall_floor(self) -> int:

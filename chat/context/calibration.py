@@ -11,7 +11,7 @@ PRIOR_WEIGHT = 300
 
 @dataclass(frozen=True, slots=True)
 class Calibration:
-    """reported = overhead + ratio × counted, drawn through the smallest and the latest request."""
+    """reported = overhead + ratio * counted, drawn through the smallest and the latest request."""
 
     ratio: float = 1.0
     overhead: int = 0

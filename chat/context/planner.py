@@ -49,7 +49,7 @@ def plan_up_to(transcript: Transcript, budget: Budget, depth: int) -> Plan | Non
     return draft.fitted()
 
 
-def manual_cut(transcript: Transcript, budget: Budget) -> int | None:
+def manual_cut(transcript: Transcript, budget: Budget) -> int:
     """Where /compact cuts: at the tail, or at the last turn if too little is older than that."""
     whole = turns.whole(transcript)
     older = turns.before_tail(whole, transcript.reach, budget.tail)
@@ -57,7 +57,13 @@ def manual_cut(transcript: Transcript, budget: Budget) -> int | None:
         budget.summary, 10 * SMALLEST_SUMMARY
     ):
         older = whole[:-1]
-    return turns.end(older[-1]) if older else None
+    return turns.end(older[-1]) if older else 0
+
+
+def cut_after(transcript: Transcript, depth: int) -> int:
+    """The end of the turn that holds `depth`, short of the last turn."""
+    older = turns.whole(transcript)[:-1]
+    return max((turns.end(turn) for turn in older if turn[0].depth <= depth), default=0)
 
 
 def cut_ahead(transcript: Transcript, budget: Budget, written: int) -> int | None:

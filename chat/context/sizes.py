@@ -1,7 +1,7 @@
 """What each part of a transcript adds to a request, from stored counts."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 
 from chat.context import wording
@@ -72,6 +72,10 @@ def file_size(file: File, reach: Reach) -> int:
 
 def whole_file_size(name: str, tokens: int) -> int:
     return tokens + counted(wording.file_start(name) + wording.FILE_END) + 2
+
+
+def with_result(use: ToolUse, result: str) -> ToolUse:
+    return replace(use, result=result, result_tokens=counted(result))
 
 
 def is_shrunk(use: ToolUse, reach: Reach) -> bool:

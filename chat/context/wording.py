@@ -6,6 +6,7 @@ from chat.context.values import File, FileUse, Preamble, Reach
 
 RESULT_REMOVED = "[Result removed to save space. Its text is no longer available.]"
 RESULT_WITHHELD = "[Result withheld: it quotes a file that the user has excluded.]"
+RESULT_EMPTY = "[No output.]"
 ACTIVITY_REMOVED = "[Tool calls and their results were removed here to save space.]"
 REPLY_ENDED = "[The reply ended here.]"
 CHAT_BEGINS = "[The chat begins.]"

@@ -75,6 +75,7 @@ class Compaction(models.Model):
     shown_after = models.PositiveIntegerField(help_text="The depth that its marker follows.")
     trigger = models.CharField(max_length=10, choices=Trigger)
     undone = models.BooleanField(default=False)
+    kept = models.BooleanField(default=False, help_text="The user declined to lift it.")
     created_at = models.DateTimeField(default=timezone.now)
 
     files_reach = models.PositiveBigIntegerField(default=0)
@@ -96,6 +97,9 @@ class Compaction(models.Model):
     seconds = models.FloatField(default=0, help_text="The time that its summary took to write.")
     failure = TextField(blank=True, help_text="Why a digest stands in.")
 
+    class Meta:
+        indexes = [models.Index(fields=["conversation", "summary_reach"], name="compaction_order")]
+
     def __str__(self) -> str:
         return f"Compaction {self.pk}"
 
@@ -105,27 +109,36 @@ class Compaction(models.Model):
 
 
 class SummaryJob(Leased):
-    """The writing of a chat's pieces. The row exists only while there is something to tell."""
+    """The writing of a chat's pieces, for the messages from depth `start` up to `end`."""
 
     class Status(models.TextChoices):
         WRITING = "writing"
         ASKING = "asking", "Waiting for the user's consent"
-        CANCELLED = "cancelled"
+        IDLE = "idle"
         FAILED = "failed"
 
     conversation = models.OneToOneField(
         Conversation, models.CASCADE, primary_key=True, related_name="summary_job"
     )
-    status = models.CharField(max_length=10, choices=Status, default=Status.WRITING)
-    end = models.PositiveIntegerField(help_text="The depth up to which pieces are wanted.")
-    asked = models.BooleanField(default=False, help_text="Compact up to `end` when it is done.")
+    status = models.CharField(max_length=10, choices=Status, default=Status.IDLE)
+    start = models.PositiveIntegerField(default=0, help_text="The user cancelled what is before.")
+    end = models.PositiveIntegerField(default=0)
+    asked = models.PositiveIntegerField(
+        null=True, help_text="The depth up to which the user asked to compact, once it is written."
+    )
     focus = TextField(blank=True)
     consented = models.BooleanField(default=False)
     language = models.CharField(max_length=10, blank=True)
     tokens = models.PositiveBigIntegerField(default=0, help_text="How much there is to read.")
     tokens_read = models.PositiveBigIntegerField(default=0)
     error = TextField(blank=True)
-    updated_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["lease_until"], condition=models.Q(status="writing"), name="jobs_writing"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"Summary job of chat {self.pk}"

@@ -37,6 +37,9 @@ class Conversation(models.Model):
         default=90, help_text="The percentage of the budget at which the chat is shortened."
     )
     shortens_itself = models.BooleanField(default=True)
+    returned_draft = TextField(
+        blank=True, editable=False, help_text="A message that was taken back, until it is resent."
+    )
     nudge_dismissed = models.BooleanField(default=False)
     archived = models.BooleanField(default=False)
     sample = models.BooleanField(default=False)

@@ -113,6 +113,7 @@ class Attachment(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["file"], condition=Q(message=None), name="staged_once")
         ]
+        indexes = [models.Index(fields=["conversation", "position"], name="attachment_order")]
 
     def __str__(self) -> str:
         return f"Attachment {self.pk}"

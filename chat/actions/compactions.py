@@ -1,0 +1,169 @@
+"""What the user can do about shortening: ask for it, take it back, and correct its summary."""
+
+import time
+from bisect import bisect_left
+
+from django.utils.formats import number_format
+from django.utils.translation import gettext as _
+
+from chat import events, transcripts
+from chat.actions import messages, pins, summaries
+from chat.actions.locking import changing
+from chat.actions.shortening import refresh_summary, replace_summary, shorten
+from chat.context import planner
+from chat.context import summaries as layout
+from chat.context.values import Statement
+from chat.errors import Refusal
+from chat.models import Compaction, Conversation, Message, SummaryJob
+from chat.models.compactions import lines_of
+from chat.summaries.composing import summary_of
+from chat.transcripts import Situation
+
+MAX_FOCUS_CHARS = 500
+
+
+def compact(conversation: Conversation, focus: str = "", up_to: Message | None = None) -> None:
+    """Summarise now. The compaction is applied once its summary is written, or has failed."""
+    if len(focus) > MAX_FOCUS_CHARS:
+        raise Refusal(_("Say what to focus on in at most %d characters.") % MAX_FOCUS_CHARS)
+    with changing(conversation):
+        now = transcripts.situation(conversation)
+        cut = _cut(now, up_to)
+        plan = planner.plan_up_to(now.transcript, now.budget, cut)
+        if plan and plan.summary_room and now.target.writes_summaries:
+            if focus:  # What was prepared ahead knew nothing of it.
+                conversation.pieces.filter(end__gt=now.transcript.reach.summary).delete()
+                summaries.interrupt(conversation)
+            end = plan.reach.summary
+            summaries.want(conversation, asked=end, end=end, focus=focus)
+        elif plan:
+            shorten(conversation, Compaction.Trigger.USER, up_to=cut)
+        last = conversation.branch().last()
+        if last and last.status == Message.Status.HELD:
+            messages.retry(last, may_shorten=True)
+        elif not plan:
+            raise Refusal(
+                _("There is nothing to shorten: the newest turn stays, and too little is older.")
+            )
+
+
+def compact_and_wait(
+    conversation: Conversation, focus: str = "", *, sure: bool = False
+) -> Compaction:
+    """`sure` consents in advance to a large job on a hosted model."""
+    compact(conversation, focus)
+    while (job := summaries.job_of(conversation)).asked:
+        if job.status == SummaryJob.Status.ASKING and sure:
+            summaries.consent(conversation)
+        elif job.status == SummaryJob.Status.ASKING:
+            summaries.cancel(conversation)
+            raise Refusal(
+                _("This would send about %s tokens to a hosted model. Add --yes to go ahead.")
+                % number_format(job.tokens, force_grouping=True)
+            )
+        else:
+            summaries.write_pieces(str(conversation.pk))
+            time.sleep(0.1)
+    if not (compaction := transcripts.in_force(conversation)):
+        raise Refusal(_("The summary was cancelled, so nothing was shortened."))
+    return compaction
+
+
+def _cut(now: Situation, up_to: Message | None) -> int:
+    if up_to:
+        return planner.cut_after(now.transcript, up_to.depth) if up_to.on_branch else 0
+    return 0 if _just_compacted(now) else planner.manual_cut(now.transcript, now.budget)
+
+
+def _just_compacted(now: Situation) -> bool:
+    latest, entries = now.compaction, now.transcript.entries
+    if not latest or not entries or latest.trigger != Compaction.Trigger.USER:
+        return False
+    return latest.shown_after == entries[-1].depth and now.size < now.budget.target
+
+
+def undo(compaction: Compaction) -> None:
+    conversation = compaction.conversation
+    with changing(conversation):
+        if conversation.markers().last() != compaction:
+            raise Refusal(_("Only the latest shortening can be undone."))
+        without = transcripts.under(conversation, _before_latest(conversation))
+        if without.due:
+            raise Refusal(
+                _(
+                    "Without it the chat would be %(fill)s%% full, and be shortened again at once, "
+                    "since its threshold is %(threshold)s%%. Choose a model with a larger window."
+                )
+                % {
+                    "fill": 100 * without.size // without.budget.total,
+                    "threshold": conversation.threshold,
+                }
+            )
+        _take_back(conversation, [compaction])
+
+
+def can_lift(conversation: Conversation, now: Situation) -> bool:
+    """Whether the window has grown enough to do without the latest compaction."""
+    if not now.compaction or now.compaction.kept or now.compaction.window >= now.budget.window:
+        return False
+    return _comfortable(conversation, _before_latest(conversation))
+
+
+def lift(conversation: Conversation) -> None:
+    """Undo every compaction that the window no longer needs."""
+    with changing(conversation):
+        markers = list(conversation.markers())
+        states = [None, *markers[:-1]]
+        needed = bisect_left(states, True, key=lambda state: _comfortable(conversation, state))
+        if not markers[needed:]:
+            raise Refusal(_("This window still needs the chat to be shortened."))
+        _take_back(conversation, markers[needed:])
+
+
+def decline_lift(conversation: Conversation) -> None:
+    with changing(conversation):
+        conversation.markers().update(kept=True)
+        events.context_changed(conversation.pk)
+
+
+def _before_latest(conversation: Conversation) -> Compaction | None:
+    return conversation.markers().reverse()[1:].first()
+
+
+def _comfortable(conversation: Conversation, compaction: Compaction | None) -> bool:
+    then = transcripts.under(conversation, compaction)
+    return then.size < then.budget.nudge_at
+
+
+def _take_back(conversation: Conversation, compactions: list[Compaction]) -> None:
+    conversation.compactions.filter(pk__in=[each.pk for each in compactions]).update(undone=True)
+    refresh_summary(conversation)
+    events.chat_changed(conversation.pk)
+
+
+def strike(conversation: Conversation, summary_id: int, index: int, rewritten: str = "") -> None:
+    """Take a statement out of the summary for good. What is `rewritten` in its place is a pin."""
+    with changing(conversation):
+        compaction = transcripts.in_force(conversation)
+        summary = compaction.summary if compaction else None
+        if not compaction or not summary or summary.pk != summary_id or index >= len(summary.lines):
+            raise Refusal(_("The summary has just changed. Look at it again."))
+        statements = summary.statements
+        struck = statements.pop(index)
+        replace_summary(
+            compaction, summary_of(conversation, statements, summary.end, written=summary.written)
+        )
+        _strike_from_pieces(conversation, struck, summary.end)
+        if rewritten:
+            source = conversation.branch().get(depth=struck.last)
+            pins.pin(conversation, rewritten, source=source, since=struck.first)
+
+
+def _strike_from_pieces(conversation: Conversation, struck: Statement, end: int) -> None:
+    # A merge that is prepared, or under way, would bring it back in other words.
+    conversation.pieces.filter(merged=True, end__gt=end).delete()
+    summaries.interrupt(conversation)
+    for piece in conversation.pieces.filter(start__lte=struck.last, end__gt=struck.first):
+        kept = [statement for statement in piece.statements if statement.text != struck.text]
+        piece.lines, piece.tokens = lines_of(kept), sum(map(layout.size, kept))
+        piece.save(update_fields=["lines", "tokens"])

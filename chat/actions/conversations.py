@@ -1,0 +1,141 @@
+from datetime import timedelta
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from chat import admission, connections, events, recall, transcripts
+from chat.actions import titles, upkeep
+from chat.actions.locking import changing
+from chat.errors import Refusal
+from chat.models import Conversation, LanguageModel, Message, Pin, Preferences
+from chat.recall.quoting import spoken
+from knowledge import tokens
+from knowledge.models import KnowledgeBase
+
+THRESHOLDS = range(50, 96)
+MAX_TITLE_CHARS = 200
+UNUSED_FOR = timedelta(days=7)
+
+
+@transaction.atomic
+def start(user: User) -> Conversation:
+    """Opening the page starts a chat, so this also drops those that were never used."""
+    preferences = Preferences.objects.filter(user=user).first()
+    instructions = preferences.instructions if preferences else ""
+    unused = Conversation.objects.filter(owner=user, archived=False, active_at=None, version=0)
+    stale = unused.filter(created_at__lt=timezone.now() - UNUSED_FOR)
+    KnowledgeBase.objects.filter(conversation__in=stale).delete()
+    return Conversation.objects.create(
+        owner=user,
+        knowledge=KnowledgeBase.objects.create(owner=user),
+        instructions=instructions,
+        model=connections.default_model(),
+    )
+
+
+def rename(conversation: Conversation, title: str) -> None:
+    title = " ".join(title.split())
+    if not 0 < len(title) <= MAX_TITLE_CHARS:
+        raise Refusal(_("Give the chat a title of at most %d characters.") % MAX_TITLE_CHARS)
+    with changing(conversation):
+        titles.set_title(conversation, title, generated=False)
+
+
+def archive(conversation: Conversation, archived: bool) -> None:
+    with changing(conversation):
+        _update(conversation, archived=archived)
+        events.list_changed(conversation.owner_id)
+
+
+def configure(
+    conversation: Conversation, *, instructions: str, threshold: int, shortens_itself: bool
+) -> None:
+    if threshold not in THRESHOLDS:
+        raise Refusal(
+            _("Choose a threshold from %(lowest)d%% to %(highest)d%%.")
+            % {"lowest": THRESHOLDS[0], "highest": THRESHOLDS[-1]}
+        )
+    instructions = instructions.replace("\r\n", "\n")
+    with changing(conversation):
+        grew = tokens.count(instructions) > tokens.count(conversation.instructions)
+        _update(
+            conversation,
+            instructions=instructions,
+            threshold=threshold,
+            shortens_itself=shortens_itself,
+            nudge_dismissed=False,
+        )
+        if grew:
+            admission.check_preamble(conversation)
+        upkeep.schedule(conversation)
+
+
+def switch_model(conversation: Conversation, model: LanguageModel | None) -> None:
+    """Nothing is shortened until the next message, so trying a small model costs nothing."""
+    with changing(conversation):
+        _update(conversation, model=model, nudge_dismissed=False)
+
+
+def dismiss_nudge(conversation: Conversation) -> None:
+    with changing(conversation):
+        _update(conversation, nudge_dismissed=True)
+
+
+def continue_in_new_chat(old: Conversation) -> Conversation:
+    """A chat that starts with the summary, the words said since, the instructions and the pins."""
+    with changing(old):
+        compaction = transcripts.in_force(old)
+        if not compaction or not compaction.summary:
+            raise Refusal(_("This chat has no summary to continue from yet. Use /compact first."))
+        new = start(old.owner)
+        _update(
+            new,
+            title=old.title,
+            title_generated=old.title_generated,
+            instructions=old.instructions,
+            model=old.model,
+            calibration=old.calibration,
+            threshold=old.threshold,
+            shortens_itself=old.shortens_itself,
+            active_at=timezone.now(),
+        )
+        end = compaction.summary_reach
+        last = _copy(
+            new, None, old.branch().get(depth=end - 1), compaction.summary.text, carried=True
+        )
+        since = list(old.branch().filter(depth__gte=end).exclude(status=Message.Status.RUNNING))
+        said = spoken([message.pk for message in since])
+        for message in since:
+            if text := said[message.pk].text:
+                last = _copy(new, last, message, text)
+        Pin.objects.bulk_create(
+            Pin(conversation=new, text=pin.text, source_id=pin.source_id, since=pin.since)
+            for pin in old.pins.filter(active=True)
+        )
+        recall.index_chat.delay_on_commit(str(new.pk))
+        events.list_changed(new.owner_id)
+        return new
+
+
+def _copy(
+    new: Conversation, parent: Message | None, origin: Message, text: str, carried: bool = False
+) -> Message:
+    return new.messages.create(
+        parent=parent,
+        depth=parent.depth + 1 if parent else 0,
+        role=Message.Role.USER if carried else origin.role,
+        text=text,
+        tokens=tokens.count(text),
+        created_at=origin.created_at,
+        origin=origin,
+        carries_summary=carried,
+    )
+
+
+def _update(conversation: Conversation, **changes: object) -> None:
+    for name, value in changes.items():
+        setattr(conversation, name, value)
+    conversation.save(update_fields=changes)
+    events.context_changed(conversation.pk)

@@ -1,0 +1,142 @@
+"""Erased means erased: the words, and everything that was derived from them."""
+
+from functools import partial
+
+from django.db import transaction
+from django.db.models import F, Q, QuerySet
+
+from chat import events, recall
+from chat.actions import files, summaries, titles, upkeep
+from chat.actions.locking import changing
+from chat.actions.shortening import refresh_summary
+from chat.models import Attachment, Conversation, Message, Pin, SummaryJob, ToolCall
+from chat.replies import runner
+from knowledge import tokens
+from knowledge.erasure import scrub
+from knowledge.models import File
+
+ERASED_RESULT = "[This result quoted a message that the user has erased.]"
+
+
+def forget(message: Message) -> None:
+    """Erase all its versions. Their empty nodes stay, so that later messages keep their place."""
+    conversation, depth = message.conversation, message.depth
+    with changing(conversation):
+        ids = list(message.versions().values_list("pk", flat=True))
+        versions = Message.objects.filter(pk__in=ids)
+        first = titles.first_question(conversation)
+        _cancel(versions)
+        _erase_attachments(conversation, ids)
+        conversation.tool_calls.filter(message__in=ids).delete()
+        conversation.tool_calls.filter(messages__in=ids).update(
+            status=ToolCall.Status.ERASED,
+            sent=ERASED_RESULT,
+            sent_tokens=tokens.count(ERASED_RESULT),
+            whole="",
+        )
+        versions.update(
+            status=Message.Status.FORGOTTEN,
+            text="",
+            tokens=0,
+            reasoning="",
+            error="",
+            receipt=None,
+            waits_for="",
+            lease=None,
+            lease_until=None,
+        )
+        recall.forget(conversation, ids)
+        pins = Pin.objects.filter(source__conversation=conversation, since__lte=depth)
+        _erase_pins(
+            pins.filter(
+                Q(source__in=ids) | Q(source__depth__gte=depth, since__lt=F("source__depth"))
+            )
+        )
+        _erase_summaries(conversation, depth)
+        if not first or depth <= first.depth + 1:
+            _retitle(conversation)
+        _erase_copies(
+            conversation, Q(origin__in=ids) | Q(carries_summary=True, origin__depth__gte=depth)
+        )
+        upkeep.schedule(conversation)
+        scrub()
+        events.chat_changed(conversation.pk)
+
+
+def clear(conversation: Conversation) -> None:
+    """Erase all but the chat's settings, and a title that the user gave it."""
+    with changing(conversation):
+        _cancel(conversation.messages.all())
+        _erase_copies(conversation, Q())
+        Message.objects.filter(origin__conversation=conversation).update(origin=None)
+        _erase_pins(Pin.objects.filter(source__conversation=conversation))
+        recall.forget_all(conversation)
+        SummaryJob.objects.filter(conversation=conversation).delete()
+        for rows in (
+            conversation.pins.all(),
+            conversation.compactions.all(),
+            conversation.summaries.only("conversation"),
+            conversation.pieces.all(),
+            conversation.preambles.all(),
+            conversation.tool_calls.only("conversation"),
+            File.objects.filter(base=conversation.knowledge_id).only("pk"),
+            conversation.messages.only("conversation"),
+        ):
+            rows.delete()
+        Conversation.objects.filter(pk=conversation.pk).update(
+            returned_draft="", nudge_dismissed=False, sample=False
+        )
+        _retitle(conversation)
+        scrub()
+        events.chat_changed(conversation.pk)
+
+
+def delete(conversation: Conversation) -> None:
+    with changing(conversation):
+        clear(conversation)
+        conversation.knowledge.delete()
+        events.list_changed(conversation.owner_id)
+
+
+def _cancel(messages: QuerySet[Message]) -> None:
+    for pk in messages.filter(status=Message.Status.RUNNING).values_list("pk", flat=True):
+        transaction.on_commit(partial(runner.cancel, pk))
+
+
+def _erase_attachments(conversation: Conversation, ids: list[int]) -> None:
+    """A file goes too, unless another message carries it."""
+    attachments = Attachment.objects.filter(message__in=ids)
+    carried = list(attachments.values_list("file", flat=True))
+    attachments.delete()
+    for file in File.objects.filter(pk__in=carried, attachments=None).defer("text"):
+        files.delete(file)
+
+
+def _erase_pins(pins: QuerySet[Pin]) -> None:
+    """Some may be in chats that were continued from this one."""
+    for conversation_id in set(pins.values_list("conversation", flat=True)):
+        events.context_changed(conversation_id)
+    pins.delete()
+
+
+def _erase_summaries(conversation: Conversation, depth: int) -> None:
+    """A digest stands in until the stretch has been summarised again."""
+    conversation.pieces.filter(start__lte=depth, end__gt=depth).delete()
+    conversation.summaries.filter(end__gt=depth).only("conversation").delete()
+    conversation.compactions.exclude(failure="").update(failure="")
+    summaries.interrupt(conversation, error="")
+    refresh_summary(conversation)
+
+
+def _erase_copies(conversation: Conversation, which: Q) -> None:
+    copies = Message.objects.filter(which, origin__conversation=conversation)
+    for copy in copies.exclude(status=Message.Status.FORGOTTEN).select_related("conversation"):
+        forget(copy)
+
+
+def _retitle(conversation: Conversation) -> None:
+    if conversation.title_generated:
+        first = titles.first_question(conversation)
+        titles.set_title(
+            conversation, titles.from_words(first.text if first else ""), generated=True
+        )

@@ -1,0 +1,250 @@
+"""Sending a message, and asking for its reply in all the ways there are."""
+
+from collections.abc import Collection, Sequence
+from functools import partial
+from typing import Any
+from uuid import UUID, uuid4
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+from django.utils.formats import number_format
+from django.utils.translation import gettext as _
+
+from chat import admission, events, tools
+from chat.actions import branches, titles
+from chat.actions.locking import changing
+from chat.context.values import position
+from chat.errors import Refusal
+from chat.models import Attachment, Conversation, Message
+from chat.replies import runner
+from chat.replies.requests import Terms
+from knowledge import leases, tokens
+from knowledge.models import File
+
+Role, Status = Message.Role, Message.Status
+
+
+def send(
+    conversation: Conversation,
+    text: str,
+    *,
+    send_id: UUID | None = None,
+    parent_id: int | None = None,
+    seen_refusals: Collection[int] = (),
+) -> Message:
+    """Store the question, and start its reply. `parent_id` is the last message its tab showed."""
+    text, count = _counted(text)
+    with changing(conversation):
+        if sent := _already_sent(conversation, send_id):
+            return sent
+        last = _end_of_branch(conversation, parent_id)
+        room = admission.question_room(conversation)
+        staged = [
+            each
+            for each in _with_files(conversation, None)
+            if each.pk not in seen_refusals or not admission.refusal(room, each.file)
+        ]
+        question, reply = _ask(conversation, last, text, count, send_id, room, staged)
+        Attachment.objects.bulk_update(_placed(staged, question), ["message", "position"])
+        changed = [question.pk, reply.pk]
+        if last and last.status == Status.HELD:
+            Message.objects.filter(pk=last.pk).update(status=Status.STOPPED)
+            changed.append(last.pk)
+        events.messages_changed(conversation.pk, changed)
+        if staged:
+            events.context_changed(conversation.pk)
+        return question
+
+
+def edit(message: Message, text: str, *, send_id: UUID | None = None) -> Message:
+    """Ask again in other words, on a new branch."""
+    conversation = message.conversation
+    text, count = _counted(text)
+    with changing(conversation):
+        if sent := _already_sent(conversation, send_id):
+            return sent
+        _branch_at(message, Role.USER)
+        files = [Attachment(file=each.file) for each in _with_files(conversation, message)]
+        room = admission.question_room(conversation)
+        question, _reply = _ask(conversation, message.parent, text, count, send_id, room, files)
+        Attachment.objects.bulk_create(_placed(files, question))
+        branches.settle(conversation)
+        return question
+
+
+def regenerate(reply: Message) -> Message:
+    with changing(reply.conversation):
+        return _new_version(reply)
+
+
+def retry(reply: Message, *, may_shorten: bool = False) -> Message:
+    """Try again from where the tools had got to, so that none runs twice."""
+    conversation = reply.conversation
+    with changing(conversation):
+        reply.refresh_from_db()
+        if reply.status not in (Status.FAILED, Status.STOPPED, Status.HELD):
+            raise Refusal(_("This reply is already being tried again."))
+        blank = not reply.text and not reply.tool_calls.exists()
+        last = conversation.branch().only("conversation").last() == reply
+        if blank and last and not conversation.compactions.filter(through=reply).exists():
+            Message.objects.filter(pk=reply.pk).update(error="", reasoning="", **_running())
+            _start(Message.objects.get(pk=reply.pk), may_shorten=may_shorten)
+            events.messages_changed(conversation.pk, [reply.pk])
+            return reply
+        again = _new_version(reply, may_shorten=may_shorten)
+        _copy_calls(reply, again)
+        return again
+
+
+def resume(reply: Message) -> Message:
+    """Go on with a cut-off reply. That is a new version, as stored messages never change."""
+    with changing(reply.conversation):
+        reply.refresh_from_db()
+        longer = _new_version(
+            reply, text=reply.text, tokens=reply.tokens, reasoning=reply.reasoning
+        )
+        _copy_calls(reply, longer)
+        return longer
+
+
+def stop(conversation: Conversation) -> None:
+    """The lease stays, so that the runner can still store the last words it has."""
+    with changing(conversation):
+        running = conversation.messages.filter(status=Status.RUNNING)
+        ids = list(running.values_list("pk", flat=True))
+        running.update(status=Status.STOPPED, waits_for="")
+        for pk in ids:
+            tools.abandon(pk)
+            transaction.on_commit(partial(runner.cancel, pk))
+        events.messages_changed(conversation.pk, ids)
+
+
+def _counted(text: str) -> tuple[str, int]:
+    if len(text) > settings.MAX_MESSAGE_CHARS:
+        raise Refusal(
+            _("A message can hold %s characters. Attach longer text as a file.")
+            % number_format(settings.MAX_MESSAGE_CHARS, force_grouping=True)
+        )
+    text = text.replace("\r\n", "\n") if text.strip() else ""  # Forms send line breaks as CRLF.
+    return text, tokens.count(text)
+
+
+def _already_sent(conversation: Conversation, send_id: UUID | None) -> Message | None:
+    return conversation.messages.filter(send_id=send_id).first() if send_id else None
+
+
+def _end_of_branch(conversation: Conversation, parent_id: int | None) -> Message | None:
+    """A tab that is merely behind adds to the end. One that shows another branch returns to it."""
+    ends = conversation.branch().only("conversation", "depth", "status")
+    last = ends.last()
+    if parent_id and last and last.pk != parent_id:
+        for parent in conversation.messages.filter(pk=parent_id, on_branch=False):
+            branches.switch_to(parent)
+            return ends.last()
+    return last
+
+
+def _with_files(conversation: Conversation, message: Message | None) -> list[Attachment]:
+    attachments = conversation.attachments.filter(message=message, file__excluded=False)
+    return list(attachments.select_related("file").defer("file__text", "file__places"))
+
+
+def _placed(attachments: Sequence[Attachment], question: Message) -> Sequence[Attachment]:
+    for index, attachment in enumerate(attachments):
+        attachment.conversation, attachment.message = question.conversation, question
+        attachment.position = position(question.depth, index)
+    return attachments
+
+
+def _ask(
+    conversation: Conversation,
+    parent: Message | None,
+    text: str,
+    count: int,
+    send_id: UUID | None,
+    room: admission.Room,
+    attachments: Sequence[Attachment],
+) -> tuple[Message, Message]:
+    files = [each.file for each in attachments]
+    if not text and not files:
+        raise Refusal(_("Write a message or attach a file first."))
+    admission.check(room, count, files)
+    question = conversation.messages.create(
+        parent=parent,
+        depth=parent.depth + 1 if parent else 0,
+        role=Role.USER,
+        text=text,
+        tokens=count,
+        send_id=send_id,
+    )
+    admitted = room.target.ready and all(file.status != File.Status.READING for file in files)
+    reply = _reply_to(question, admitted=admitted)
+    conversation.active_at, conversation.archived = timezone.now(), False
+    conversation.returned_draft = ""
+    if conversation.title_generated and not conversation.title:
+        conversation.title = titles.from_words(text)
+    conversation.save(update_fields=["active_at", "archived", "returned_draft", "title"])
+    events.list_changed(conversation.owner_id)
+    return question, reply
+
+
+def _branch_at(message: Message, role: Message.Role) -> None:
+    """Take `message` and all after it off the branch, to make room for another version."""
+    message.refresh_from_db(fields=["on_branch", "status"])
+    if not message.on_branch or message.role != role or message.status == Status.FORGOTTEN:
+        raise Refusal(_("This message has changed in the meantime. Look at the chat again."))
+    stop(message.conversation)
+    branches.leave_from(message.conversation, message.depth)
+
+
+def _new_version(reply: Message, *, may_shorten: bool = False, **fields: Any) -> Message:
+    question = reply.parent
+    if not question or question.role != Role.USER or question.status == Status.FORGOTTEN:
+        raise Refusal(_("There is no question before this reply to answer again."))
+    _branch_at(reply, Role.ASSISTANT)
+    question.conversation = reply.conversation
+    version = _reply_to(question, may_shorten=may_shorten, **fields)
+    branches.settle(reply.conversation)
+    return version
+
+
+def _copy_calls(old: Message, new: Message) -> None:
+    for call in old.tool_calls.prefetch_related("files", "messages"):
+        files, quoted = list(call.files.all()), list(call.messages.all())
+        call.pk, call.message, call._state.adding = None, new, True
+        call.save()
+        call.files.add(*files)
+        call.messages.add(*quoted)
+
+
+def _reply_to(
+    question: Message, *, admitted: bool = True, may_shorten: bool = False, **fields: Any
+) -> Message:
+    conversation = question.conversation
+    running = Message.objects.filter(
+        status=Status.RUNNING, conversation__owner=conversation.owner_id
+    )
+    if running.count() >= settings.MAX_REPLIES_AT_ONCE:
+        raise Refusal(
+            _("%d of your replies are being written already. Wait for one, or stop it.")
+            % settings.MAX_REPLIES_AT_ONCE
+        )
+    reply = conversation.messages.create(
+        parent=question, depth=question.depth + 1, role=Role.ASSISTANT, **_running(), **fields
+    )
+    _start(reply, admitted=admitted, may_shorten=may_shorten)
+    return reply
+
+
+def _running() -> dict[str, Any]:
+    return {
+        "status": Status.RUNNING,
+        "lease": uuid4(),
+        "lease_until": leases.expiry(),
+        "created_at": timezone.now(),
+    }
+
+
+def _start(reply: Message, **terms: bool) -> None:
+    transaction.on_commit(partial(runner.start, reply, Terms(**terms)))

@@ -1,0 +1,32 @@
+from django.utils.translation import gettext as _
+
+from chat import admission, events
+from chat.actions.locking import changing
+from chat.errors import Refusal
+from chat.models import Conversation, Message, Pin
+
+
+def pin(
+    conversation: Conversation, text: str, source: Message | None = None, since: int | None = None
+) -> None:
+    """`source` and `since` say which messages the words came from, so that erasure finds them."""
+    if not text.strip():
+        raise Refusal(_("There are no words to pin."))
+    with changing(conversation):
+        since = source.depth if source and since is None else since
+        if source and Message.objects.get(pk=source.pk).status == Message.Status.FORGOTTEN:
+            raise Refusal(_("That message has been forgotten."))
+        if not conversation.pins.filter(active=True, text=text).exists():
+            conversation.pins.create(text=text, source=source, since=since)
+        admission.check_preamble(conversation)
+        events.context_changed(conversation.pk)
+
+
+def pin_message(message: Message) -> None:
+    pin(message.conversation, message.text, source=message)
+
+
+def unpin(pin: Pin) -> None:
+    with changing(pin.conversation):
+        Pin.objects.filter(pk=pin.pk).update(active=False)
+        events.context_changed(pin.conversation_id)

@@ -1,0 +1,169 @@
+"""The job that writes a chat's summary in the background: asking for it, running it, ending it."""
+
+import logging
+from contextlib import suppress
+
+from celery import shared_task
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from chat import events, transcripts
+from chat.actions.locking import changing
+from chat.actions.shortening import refresh_summary, shorten
+from chat.context import planner
+from chat.context.notes import Flaw, Unsound
+from chat.llm import ModelError
+from chat.models import Compaction, Conversation, SummaryJob
+from chat.summaries import pieces, writer
+from chat.summaries.summariser import LeaseLost, Summariser
+from chat.transcripts import Situation
+from knowledge.leases import unheld
+
+Status = SummaryJob.Status
+
+logger = logging.getLogger(__name__)
+
+
+def job_of(conversation: Conversation) -> SummaryJob:
+    """Unsaved, if the chat has never had one."""
+    job = SummaryJob.objects.filter(conversation=conversation).first() or SummaryJob()
+    job.conversation = conversation
+    return job
+
+
+def prepare(conversation: Conversation, now: Situation) -> None:
+    """Start on the summary that a digest stands in for, or on the one that will soon be due."""
+    compaction, reach = now.compaction, now.transcript.reach
+    owed = compaction and compaction.summary and not compaction.summary.written
+    early = now.size < now.budget.prepare_at or not conversation.shortens_itself
+    if not now.target.writes_summaries or (early and not owed):
+        return
+    job = job_of(conversation)
+    chain = pieces.chain(
+        pieces.spans(conversation), job.start, now.transcript.entries[-1].depth + 1
+    )
+    written = chain[-1].end if chain else job.start
+    ahead = None if early else planner.cut_ahead(now.transcript, now.budget, written)
+    if job.status == Status.ASKING:
+        return
+    if ahead and (ahead > job.end or job.status == Status.IDLE):
+        want(conversation, end=ahead)
+    elif compaction and owed and not compaction.failure and job.start < reach.summary:
+        want(conversation)
+
+
+def want(conversation: Conversation, **changes: object) -> None:
+    with changing(conversation):
+        job = SummaryJob.objects.get_or_create(conversation=conversation)[0]
+        if job.status != Status.WRITING:
+            changes = {"tokens": 0, "tokens_read": 0, **changes}
+        SummaryJob.objects.filter(pk=job.pk).update(
+            status=Status.WRITING, error="", language=translation.get_language(), **changes
+        )
+        events.context_changed(conversation.pk)
+        write_pieces.delay_on_commit(str(conversation.pk))
+
+
+def retry(conversation: Conversation) -> None:
+    """Write whatever a digest stands in for, also if that was once cancelled."""
+    want(conversation, start=0)
+
+
+def consent(conversation: Conversation) -> None:
+    want(conversation, consented=True)
+
+
+def cancel(conversation: Conversation) -> None:
+    """The digest stays for what is covered now. Later stretches are summarised as usual."""
+    with changing(conversation):
+        start = transcripts.reach(conversation).summary
+        interrupt(conversation, status=Status.IDLE, start=start, end=0, asked=None, focus="")
+        refresh_summary(conversation)
+        events.context_changed(conversation.pk)
+
+
+def interrupt(conversation: Conversation, **changes: object) -> None:
+    """What is being written will not be stored. A job that is still wanted starts again."""
+    jobs = SummaryJob.objects.filter(conversation=conversation)
+    jobs.update(lease=None, lease_until=None, **changes)
+    if jobs.filter(status=Status.WRITING).exists():
+        write_pieces.delay_on_commit(str(conversation.pk))
+
+
+def resume() -> None:
+    abandoned = SummaryJob.objects.filter(unheld(), status=Status.WRITING)
+    for pk in abandoned.values_list("pk", flat=True):
+        write_pieces.delay_on_commit(str(pk))
+
+
+@shared_task(queue="summaries")
+def write_pieces(conversation_id: str) -> None:
+    job = SummaryJob.objects.select_related("conversation").filter(pk=conversation_id).first()
+    if job and job.claim(status=Status.WRITING):
+        gone = LeaseLost, Conversation.DoesNotExist, SummaryJob.DoesNotExist
+        with translation.override(job.language or None), suppress(*gone):
+            _run(job)
+
+
+def _run(job: SummaryJob) -> None:
+    try:
+        while not _write_wanted(job):
+            pass
+    except (LeaseLost, Conversation.DoesNotExist, SummaryJob.DoesNotExist):
+        raise
+    except Unsound as unsound:
+        _end(job, Status.FAILED, _explain(unsound.flaw))
+    except ModelError as error:
+        _end(job, Status.FAILED, str(error))
+    except Exception:
+        logger.exception("The summary of chat %s failed", job.pk)
+        _end(job, Status.FAILED, _("Something went wrong. The server's log has the details."))
+
+
+def _write_wanted(job: SummaryJob) -> bool:
+    """False if more was asked for meanwhile."""
+    wanted = ["start", "end", "asked", "focus", "consented"]
+    job.refresh_from_db(fields=[*wanted, "tokens_read"])
+    summariser = Summariser(job)
+    left = writer.left_to_read(job)
+    if not job.renew(tokens=job.tokens_read + left):
+        raise LeaseLost
+    if summariser.target.hosted and left > 2 * summariser.chat_target.window and not job.consented:
+        _end(job, Status.ASKING)
+        return True
+    events.context_changed(job.pk)
+    ends, pen = writer.ends(job), writer.Writer(job, summariser)
+    while summariser.target.writes_summaries and pen.write_next(ends):
+        pass
+    with changing(job.conversation):
+        unchanged = job.held().filter(**{name: getattr(job, name) for name in wanted}).exists()
+        if not unchanged or writer.ends(job) != ends:
+            return False
+        _end(job, Status.IDLE)
+    return True
+
+
+def _end(job: SummaryJob, status: SummaryJob.Status, error: str = "") -> None:
+    conversation = job.conversation
+    with changing(conversation):
+        job.refresh_from_db(fields=["asked"])
+        over = {} if status == Status.ASKING else {"asked": None, "focus": "", "consented": False}
+        if not job.release(status=status, error=error, **over):
+            raise LeaseLost
+        if job.asked and over:
+            shorten(conversation, Compaction.Trigger.USER, up_to=job.asked)
+        refresh_summary(conversation)
+        if error and (in_force := transcripts.in_force(conversation)):
+            digests = conversation.compactions.filter(summary=in_force.summary_id)
+            digests.filter(summary__written=False).update(failure=error)
+        events.context_changed(conversation.pk)
+
+
+def _explain(flaw: Flaw) -> str:
+    return {
+        Flaw.EMPTY: _("The model wrote nothing that the chat bears out."),
+        Flaw.CUT_OFF: _("The model's summary was cut off before its end."),
+        Flaw.LOOPING: _("The model kept repeating itself."),
+        Flaw.ERROR: _("The model answered with an error or a refusal."),
+        Flaw.NO_SMALLER: _("The model's summary was no shorter than the messages."),
+    }[flaw]

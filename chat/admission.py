@@ -1,0 +1,116 @@
+"""What is refused at once, because no shortening could make room for it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.utils.formats import number_format
+from django.utils.translation import gettext as _
+
+from chat import connections, transcripts
+from chat.connections import Target
+from chat.context import sizes
+from chat.context.budget import Budget
+from chat.context.values import Preamble
+from chat.errors import Refusal
+from chat.models import Conversation
+from knowledge.models import File
+
+
+@dataclass(frozen=True, slots=True)
+class Room:
+    """What one message may take, with its files."""
+
+    tokens: int
+    budget: Budget
+    target: Target
+
+
+def question_room(conversation: Conversation) -> Room:
+    target, budget, preamble = _setting(conversation)
+    return Room(transcripts.question_room(budget, preamble), budget, target)
+
+
+def refusal(room: Room, file: File) -> str:
+    """Why `file` cannot go with any message; empty if it can, or if that is not known yet."""
+    if file.status == File.Status.FAILED:
+        return file.error
+    if file.status == File.Status.READING or not room.target.ready:
+        return ""
+    if file.kind == "image" and not room.target.sees_images:
+        return _("“%(name)s” is an image, and %(model)s reads only text. Choose another model.") % {
+            "name": file.name,
+            "model": room.target.name,
+        }
+    if _size(file) > room.tokens:
+        return _(
+            "“%(name)s” is too large: it takes %(size)s tokens, and there is room for %(room)s."
+        ) % {"name": file.name, **_figures(room.budget, size=_size(file), room=room.tokens)}
+    return ""
+
+
+def check(room: Room, text_tokens: int, files: Sequence[File]) -> None:
+    if reasons := [reason for file in files if (reason := refusal(room, file))]:
+        raise Refusal(" ".join(reasons))
+    whole = [file for file in files if _size(file)]
+    size = text_tokens + sum(map(_size, whole))
+    if size <= room.tokens or not room.target.ready:
+        return
+    figures = _figures(room.budget, size=size, room=room.tokens)
+    if text_tokens > room.tokens:
+        raise Refusal(
+            _(
+                "This message is too large: it takes %(size)s tokens, and there is room for "
+                "%(room)s. Send a part of it, or attach it as a file and search that."
+            )
+            % figures
+        )
+    raise Refusal(
+        _(
+            "Your message and %(names)s are too large together: they take %(size)s tokens, and "
+            "there is room for %(room)s. Remove a file, or search it instead."
+        )
+        % {"names": ", ".join(f"“{file.name}”" for file in whole), **figures}
+    )
+
+
+def check_preamble(conversation: Conversation) -> None:
+    """Call after adding to the instructions, pins or tools, in the same transaction."""
+    _target, budget, preamble = _setting(conversation)
+    check_preamble_within(preamble, budget, budget.preamble)
+
+
+def check_preamble_within(preamble: Preamble, budget: Budget, limit: int) -> None:
+    if sizes.preamble_size(preamble) > limit:
+        instructions = sizes.instructions_size(Preamble(preamble.instructions))
+        raise Refusal(
+            _(
+                "The instructions (%(instructions)s tokens), pins (%(pins)s) and tools (%(tools)s) "
+                "go with every message, and may take only %(limit)s tokens together. Shorten the "
+                "instructions, unpin something, switch off tools, or choose a larger model."
+            )
+            % _figures(
+                budget,
+                instructions=instructions,
+                pins=sizes.instructions_size(preamble) - instructions,
+                tools=sizes.schemas_size(preamble),
+                limit=limit,
+            )
+        )
+
+
+def _setting(conversation: Conversation) -> tuple[Target, Budget, Preamble]:
+    target = connections.resolve(conversation)
+    preamble = transcripts.preamble(conversation, target, transcripts.active_pins(conversation))
+    return target, transcripts.budget(conversation, target), preamble
+
+
+def _size(file: File) -> int:
+    whole = file.status == File.Status.READY and not file.searched
+    return sizes.whole_file_size(file.name, file.tokens) if whole else 0
+
+
+def _figures(budget: Budget, **tokens: int) -> dict[str, str]:
+    return {
+        name: number_format(budget.shown(count), force_grouping=True)
+        for name, count in tokens.items()
+    }

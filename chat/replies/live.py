@@ -1,0 +1,95 @@
+"""A reply's words on their way: to the tabs at once, and to the database every second."""
+
+import asyncio
+import logging
+from dataclasses import dataclass
+from typing import Any
+
+from channels.db import database_sync_to_async as in_database
+from django.db import Error as DatabaseError
+
+from chat import events
+from chat.models import Message
+from knowledge import leases, tokens
+
+PUSH_SECONDS = 0.05
+SAVE_SECONDS = 1
+
+logger = logging.getLogger(__name__)
+
+
+class Stopped(Exception):
+    """The reply was stopped or erased, perhaps through another process."""
+
+
+@dataclass
+class Words:
+    text: str
+    saved: int
+    pushed: int
+
+    @classmethod
+    def stored(cls, text: str) -> "Words":
+        return cls(text, len(text), len(text))
+
+
+class Live:
+    def __init__(self, reply: Message) -> None:
+        self.reply = reply
+        self.fields = {"text": Words.stored(reply.text), "reasoning": Words.stored(reply.reasoning)}
+        self.grew = asyncio.Event()
+
+    @property
+    def text(self) -> str:
+        return self.fields["text"].text
+
+    def add(self, field: str, text: str) -> None:
+        self.fields[field].text += text
+        self.grew.set()
+
+    async def take_text(self) -> str:
+        """What was said before a round of tool calls. The reply's text then starts again."""
+        await self.save()
+        said, self.fields["text"] = self.text, Words.stored("")
+        return said
+
+    def unsaved(self) -> dict[str, Any]:
+        changes: dict[str, Any] = {
+            name: words.text for name, words in self.fields.items() if len(words.text) > words.saved
+        }
+        if "text" in changes:
+            changes["tokens"] = tokens.count(self.text)
+        return changes
+
+    async def keep_pushing(self) -> None:
+        while await self.grew.wait():
+            self.grew.clear()
+            for name, words in self.fields.items():
+                if len(words.text) > words.pushed:
+                    words.pushed, reply = len(words.text), self.reply
+                    rest = words.text[words.saved :]
+                    await events.reply_grew(
+                        reply.conversation_id, reply.pk, name, words.saved, rest
+                    )
+            await asyncio.sleep(PUSH_SECONDS)
+
+    async def keep_saving(self) -> None:
+        while True:
+            await asyncio.sleep(SAVE_SECONDS)
+            try:
+                await self.save()
+            except DatabaseError as error:
+                logger.warning(
+                    "Reply %s could not be saved: %s", self.reply.pk, type(error).__name__
+                )
+
+    async def save(self) -> None:
+        """Also renews the lease."""
+        changes, fields = self.unsaved(), dict(self.fields)
+        running = self.reply.held().filter(status=Message.Status.RUNNING)
+        if not await in_database(running.update)(lease_until=leases.expiry(), **changes):
+            raise Stopped
+        for name in fields.keys() & changes.keys():
+            # Push once more, for a tab that loaded between the last push and this save.
+            fields[name].saved, fields[name].pushed = len(changes[name]), 0
+            self.grew.set()

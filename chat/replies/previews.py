@@ -1,0 +1,64 @@
+"""The request that a question would make, for the `context` command."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from chat import admission, connections, llm, loop, transcripts
+from chat.actions import shortening
+from chat.context import values
+from chat.context.values import Entry, FileUse, position
+from chat.entries import with_contents
+from chat.models import Conversation
+from chat.replies.requests import build
+from chat.transcripts import Situation
+from knowledge import tokens
+
+
+def preview(conversation: Conversation, questions: Iterable[str]) -> Iterator[dict[str, Any]]:
+    """The body that each question, asked alone, would send. Nothing is stored."""
+    loop.run(connections.prepare(connections.resolve(conversation)))
+    base = transcripts.situation(conversation, words=True)
+    room = admission.question_room(conversation)
+    for text in questions:
+        count = tokens.count(text)
+        admission.check(room, count, base.going)
+        now = _asking(base, text, count)
+        if now.due and (plan := shortening.plan_for(conversation, now)):
+            summary = shortening.summary_for(conversation, now, plan)
+            shortened = shortening.applied(now.transcript, plan.reach, summary)
+            budget = now.budget.recalling() if summary else now.budget
+            now = replace(now, transcript=shortened, budget=budget)
+        yield llm.body(now.target.endpoint, build(conversation, now).request)
+
+
+def _asking(base: Situation, text: str, count: int) -> Situation:
+    """`base`, as it would be with one more question and the staged files."""
+    entries = base.transcript.entries
+    depth = entries[-1].depth + 1 if entries else base.transcript.reach.summary
+    going = base.going
+    files = [
+        values.File(
+            file.pk,
+            position(depth, index),
+            file.name,
+            "",
+            file.tokens,
+            FileUse.SEARCHED if file.searched else FileUse.WHOLE,
+        )
+        for index, file in enumerate(base.staged)
+        if file.searched or file in going
+    ]
+    whole = {file.id: file for file in with_contents([f for f in files if f.use is FileUse.WHOLE])}
+    if whole:
+        entries = tuple(replace(entry, files=_moved(entry.files, whole)) for entry in entries)
+    question = Entry(0, depth, "user", text, count, tuple(whole.get(f.id, f) for f in files))
+    return replace(
+        base, transcript=replace(base.transcript, entries=(*entries, question), open=True)
+    )
+
+
+def _moved(
+    files: tuple[values.File, ...], again: dict[int, values.File]
+) -> tuple[values.File, ...]:
+    return tuple(replace(file, use=FileUse.MOVED) if file.id in again else file for file in files)

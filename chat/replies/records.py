@@ -1,0 +1,106 @@
+"""What a running reply writes to the database. Each write needs its lease."""
+
+from dataclasses import asdict, replace
+from typing import Any
+
+from django.db.models import F
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from chat import events, receipts, tools, transcripts
+from chat.actions import titles, upkeep
+from chat.actions.locking import changing
+from chat.context import meter
+from chat.llm.values import Usage
+from chat.models import Conversation, LanguageModel, Message
+from chat.replies.requests import Prepared
+
+Status = Message.Status
+
+
+def wait(reply: Message, waits_for: str) -> None:
+    with changing(reply.conversation):
+        if reply.held().filter(status=Status.RUNNING).update(waits_for=waits_for):
+            events.messages_changed(reply.conversation_id, [reply.pk])
+
+
+def account(reply: Message, sent: Prepared, usage: Usage | None) -> None:
+    """Note what a request was made of and what it cost."""
+    conversation, now = reply.conversation, sent.situation
+    with changing(conversation):
+        if not reply.held().exists():
+            return
+        reply.held().update(
+            receipt=receipts.make(conversation, now, sent.recollection),
+            model_name=now.target.name,
+            fill=meter.percent(now.size, now.budget),
+            prompt_tokens=F("prompt_tokens") + (usage.prompt if usage else 0),
+            completion_tokens=F("completion_tokens") + (usage.completion if usage else 0),
+        )
+        if usage and usage.prompt:
+            calibrate(conversation, sent, usage.prompt)
+
+
+def calibrate(conversation: Conversation, sent: Prepared, reported: int) -> None:
+    target = sent.situation.target
+    learned = transcripts.calibration(conversation, target).observe(sent.size, reported)
+    conversation.calibration = {**conversation.calibration, target.name: asdict(learned)}
+    conversation.save(update_fields=["calibration"])
+    # Other chats start from its ratio, but draw their own line.
+    shared = replace(learned, smallest_counted=0, smallest_reported=0)
+    LanguageModel.objects.filter(pk=target.model_id).update(calibration=asdict(shared))
+
+
+def finish(reply: Message, status: Message.Status, error: str, words: dict[str, Any]) -> None:
+    conversation = reply.conversation
+    with changing(conversation):
+        reply.held().filter(status=Status.RUNNING).update(status=status, error=error)
+        if not reply.release(waits_for="", **words):
+            return
+        events.messages_changed(conversation.pk, [reply.pk])
+        events.context_changed(conversation.pk)
+        if status not in (Status.FAILED, Status.HELD):
+            upkeep.schedule(conversation)
+        if status == Status.DONE and reply.depth == 1 and conversation.title_generated:
+            titles.name_chat.delay_on_commit(str(conversation.pk))
+
+
+def return_to_draft(reply: Message, reason: str) -> bool:
+    """Take back a question that turned out not to be sendable. False if more has followed it."""
+    conversation = reply.conversation
+    with changing(conversation):
+        question = Message.objects.get(children=reply)
+        staged = conversation.attachments.filter(message=None).values("file")
+        question.attachments.exclude(file__in=staged).update(message=None, position=None)
+        question.attachments.all().delete()
+        events.chat_changed(conversation.pk)
+        if reply.children.exists() or question.versions().count() > 1 or not reply.held().exists():
+            return False
+        conversation.messages.filter(pk__in=[question.pk, reply.pk]).delete()
+        conversation.returned_draft = question.text
+        conversation.save(update_fields=["returned_draft"])
+        if question.depth == 0 and conversation.title_generated:
+            titles.set_title(conversation, "", generated=True)
+        events.draft_returned(conversation.pk, question.send_id, question.text, reason)
+        return True
+
+
+def fail_abandoned() -> None:
+    """Replies whose process died keep their text, and offer Retry."""
+    abandoned = Message.objects.filter(status=Status.RUNNING, lease_until__lt=timezone.now())
+    for reply in abandoned.select_related("conversation"):
+        with changing(reply.conversation):
+            abandoned.filter(pk=reply.pk).update(
+                status=Status.FAILED,
+                error=interrupted(),
+                waits_for="",
+                lease=None,
+                lease_until=None,
+            )
+            if not reply.held().exists():
+                tools.abandon(reply.pk)
+            events.messages_changed(reply.conversation_id, [reply.pk])
+
+
+def interrupted() -> str:
+    return _("The reply was interrupted, as the server stopped or lost its database. Retry it.")

@@ -1,0 +1,166 @@
+"""Runs a reply in an asyncio task of its own, apart from any request or socket."""
+
+import asyncio
+import logging
+from concurrent.futures import Future
+from contextlib import aclosing, suppress
+from dataclasses import replace
+
+from channels.db import database_sync_to_async as in_database
+from django.core.exceptions import ObjectDoesNotExist
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from chat import connections, llm, loop, tools
+from chat.context import sizes, turns
+from chat.errors import Refusal
+from chat.llm.values import Backoff, Finished, Reasoning, Text
+from chat.models import Message
+from chat.replies import records, refusals
+from chat.replies.live import Live, Stopped
+from chat.replies.requests import Held, NotAdmitted, Prepared, Terms, prepare
+
+Status, Wait = Message.Status, Message.Wait
+POLL_SECONDS = 0.1
+
+logger = logging.getLogger(__name__)
+
+_running: dict[int, asyncio.Task[None]] = {}
+
+
+def start(reply: Message, terms: Terms) -> Future[None]:
+    return loop.spawn(Runner(reply, terms).run(translation.get_language()))
+
+
+def cancel(reply_id: int) -> None:
+    """At once, if it runs in this process. Elsewhere its next save finds that it has ended."""
+    if task := _running.get(reply_id):
+        task.get_loop().call_soon_threadsafe(task.cancel)
+
+
+class Runner:
+    def __init__(self, reply: Message, terms: Terms) -> None:
+        self.reply, self.terms = reply, terms
+        self.live = Live(reply)
+        self.waits_for = ""
+        self.sent: Prepared | None = None
+        self.accounted: Prepared | None = None
+        self.status, self.error = Status.FAILED, ""
+
+    async def run(self, language: str) -> None:
+        translation.activate(language)
+        self.error = records.interrupted()
+        work = _running[self.reply.pk] = asyncio.create_task(self.answer())
+        saving = asyncio.create_task(self.live.keep_saving())
+        tasks = work, saving, asyncio.create_task(self.live.keep_pushing())
+        try:
+            await asyncio.wait([work, saving], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            if _running.get(self.reply.pk) is work:
+                del _running[self.reply.pk]
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+            with suppress(ObjectDoesNotExist):
+                await in_database(self.finish)()
+
+    def finish(self) -> None:
+        if self.sent and self.sent is not self.accounted:
+            records.account(self.reply, self.sent, None)
+        records.finish(self.reply, self.status, self.error, self.live.unsaved())
+
+    async def answer(self) -> None:
+        try:
+            self.status, self.error = await self.converse(), ""
+        except Held:
+            self.status, self.error = Status.HELD, ""
+        except NotAdmitted as refusal:
+            self.error = str(refusal)
+            await in_database(records.return_to_draft)(self.reply, self.error)
+        except (llm.ModelError, Refusal) as error:
+            self.error = str(error)
+        except (Stopped, ObjectDoesNotExist):
+            pass
+        except Exception:
+            logger.exception("Reply %s failed", self.reply.pk)
+            self.error = _("Something went wrong. Retry; the server's log has the details.")
+
+    async def converse(self) -> Message.Status:
+        for _round in range(tools.MAX_ROUNDS):
+            sent, finished = await self.ask()
+            await in_database(records.account)(self.reply, sent, finished.usage)
+            self.accounted = sent
+            if finished.cut_off:
+                return Status.CUT_OFF
+            if not finished.calls:
+                if not self.live.text.strip():
+                    raise Refusal(
+                        _("The model's answer was empty. Retry, or choose another model.")
+                    )
+                return Status.DONE
+            said = await self.live.take_text()
+            room = _room_for_results(sent)
+            await tools.run_round(self.reply, said, finished.calls, finished.echo, room)
+        raise Refusal(
+            _("The model was still calling tools after %d rounds. Retry to let it go on.")
+            % tools.MAX_ROUNDS
+        )
+
+    async def ask(self) -> tuple[Prepared, Finished]:
+        """If the server refuses the request as too long, shorten and resend."""
+        refused: list[llm.TooLong] = []
+        while True:
+            sent = self.sent = await self.request()
+            said = len(self.live.text)
+            try:
+                finished = await self.listen(sent)
+            except llm.TooLong as error:
+                if len(refused) == refusals.MOST_RESENDS or len(self.live.text) > said:
+                    raise
+                refused.append(error)
+                limit = await in_database(refusals.tighter)(self.reply.conversation, sent, error)
+                self.terms = replace(self.terms, limit=limit)
+            else:
+                if refused:
+                    await in_database(refusals.accepted)(sent, refused[-1])
+                    self.terms = replace(self.terms, limit=None)
+                return sent, finished
+
+    async def request(self) -> Prepared:
+        while True:
+            ready = await in_database(prepare)(self.reply, self.terms, self.sent)
+            await self.wait_for("" if isinstance(ready, Prepared) else ready)
+            if isinstance(ready, Prepared):
+                return ready
+            if ready == Wait.SUMMARY:
+                self.terms = replace(self.terms, may_shorten=True)
+            if ready == Wait.MODEL:
+                target = await in_database(connections.resolve)(self.reply.conversation)
+                await connections.prepare(target)
+            else:
+                await asyncio.sleep(POLL_SECONDS)
+
+    async def listen(self, sent: Prepared) -> Finished:
+        async with aclosing(llm.stream(sent.situation.target.endpoint, sent.request)) as stream:
+            async for event in stream:
+                await self.wait_for(Wait.SERVER if isinstance(event, Backoff) else "")
+                match event:
+                    case Text(text):
+                        self.live.add("text", text)
+                    case Reasoning(text):
+                        self.live.add("reasoning", text)
+                    case Finished():
+                        finished = event
+        return finished
+
+    async def wait_for(self, reason: str) -> None:
+        if reason != self.waits_for:
+            self.waits_for = reason
+            await in_database(records.wait)(self.reply, reason)
+
+
+def _room_for_results(sent: Prepared) -> int:
+    """Half of what the question leaves, so that the round before can stay while this one is read."""
+    now = sent.situation
+    question = now.transcript.entries[turns.question_index(now.transcript)]
+    return max((now.question_room - sizes.entry_size(question, now.transcript.reach)) // 2, 50)

@@ -1,0 +1,128 @@
+"""Asks the summarising model, holding the job's lease and making way for replies meanwhile."""
+
+import time
+from collections.abc import Coroutine, Sequence
+from concurrent import futures
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any, TypeVar
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from chat import connections, llm, loop
+from chat.connections import Target
+from chat.context import notes
+from chat.context.budget import Budget, reply_allowance
+from chat.context.calibration import Calibration
+from chat.context.notes import Source
+from chat.context.values import Statement
+from chat.llm.values import Completion, Request
+from chat.models import Message, SummaryJob
+from knowledge.tokens import count
+
+T = TypeVar("T")
+
+# Models overlook more of a longer text, and a shorter call is cheaper to lose.
+LONGEST_READ = 32_000
+SHORTEST_READ = 200
+WATCH_SECONDS = 0.1
+RENEW_SECONDS = 1
+# A reply that has been silent this long, on a server of unknown slots, is probably queued.
+PATIENCE = timedelta(seconds=2)
+
+
+class LeaseLost(Exception):
+    """The job was cancelled, or something that it read has been erased."""
+
+
+class _MadeWay(Exception):
+    pass
+
+
+@dataclass
+class Spent:
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    seconds: float = 0
+
+
+class Summariser:
+    def __init__(self, job: SummaryJob) -> None:
+        self.job = job
+        self.renewed = time.monotonic()
+        self.spent = Spent()
+        self.chat_target = connections.resolve(job.conversation)
+        self.target = self._ready()
+        window = self.target.window
+        allowance = reply_allowance(window, self.target.reply_allowance)
+        self.budget = Budget(window, allowance, Calibration(**self.target.calibration))
+        free = self.budget.room - notes.PROMPT_TOKENS - count(job.focus)
+        self.room = max(min(free, LONGEST_READ), SHORTEST_READ)
+
+    def ask(self, sources: Sequence[Source], tokens: int, *, merging: bool) -> list[Statement]:
+        """Notes of about `tokens`. The rest of the allowance is for a model that thinks first."""
+        reply = self.budget.reply
+        request = notes.request(
+            sources, min(tokens, reply // 2), reply, focus=self.job.focus, merging=merging
+        )
+        started = time.monotonic()
+        answer = self._complete(request)
+        self.spent.seconds += time.monotonic() - started
+        if answer.usage:
+            self.spent.prompt_tokens += answer.usage.prompt
+            self.spent.completion_tokens += answer.usage.completion
+        return notes.read(answer, sources)
+
+    def read_less(self, than: int) -> bool:
+        """After the server refused a request as too long. False if no less would be of use."""
+        self.room = min(self.room, than) // 2
+        return self.room >= SHORTEST_READ
+
+    def _ready(self) -> Target:
+        if not self.chat_target.ready:
+            self._watch(connections.prepare(self.chat_target), makes_way=False)
+            self.chat_target = connections.resolve(self.job.conversation)
+        if not (target := connections.summariser(self.chat_target)).ready:
+            self._watch(connections.prepare(target), makes_way=False)
+        return connections.summariser(self.chat_target)
+
+    def _complete(self, request: Request) -> Completion:
+        may_block = not self.target.hosted and self.target.slots in (1, None)
+        while True:
+            try:
+                return self._watch(llm.complete(self.target.endpoint, request), may_block)
+            except _MadeWay:
+                while self._replies().exists():
+                    self._renew()
+                    time.sleep(WATCH_SECONDS)
+
+    def _watch(self, work: Coroutine[Any, Any, T], makes_way: bool) -> T:
+        future = loop.submit(work)
+        try:
+            while not futures.wait([future], WATCH_SECONDS).done:
+                self._renew()
+                if makes_way and self._blocked().exists():
+                    raise _MadeWay
+            return future.result()
+        finally:
+            future.cancel()
+
+    def _renew(self) -> None:
+        if time.monotonic() - self.renewed > RENEW_SECONDS:
+            self.renewed = time.monotonic()
+            if not self.job.renew():
+                raise LeaseLost
+
+    def _replies(self) -> QuerySet[Message]:
+        """Those that are asking the same server now."""
+        same_server = Q(conversation__model__connection=self.target.connection_id)
+        if self.job.conversation.model_id is None:
+            same_server |= Q(conversation__model=None)
+        return Message.objects.filter(same_server, status=Message.Status.RUNNING, waits_for="")
+
+    def _blocked(self) -> QuerySet[Message]:
+        if self.target.slots == 1:
+            return self._replies()
+        asked = timezone.now() - PATIENCE
+        return self._replies().filter(text="", reasoning="", tool_calls=None, created_at__lt=asked)

@@ -1,0 +1,152 @@
+"""Writes a job's pieces: each original once, and a merge when they outgrow their share."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from django.db.models import F
+
+from chat import events, transcripts
+from chat.actions.locking import changing
+from chat.context import digest, notes, summaries
+from chat.context.notes import Flaw, Source, Unsound
+from chat.context.values import Section, Statement
+from chat.llm import TooLong
+from chat.models import Piece, SummaryJob
+from chat.models.compactions import lines_of
+from chat.summaries import pieces, sources
+from chat.summaries.pieces import Span
+from chat.summaries.sources import Stretch
+from chat.summaries.summariser import LeaseLost, Spent, Summariser
+
+# With the prompt and the merges, this keeps all that is ever read under 1.3 times the chat.
+COMPRESSION = 12
+# No model can be blamed for failing to shorten so little.
+TINY_STRETCH = 200
+
+
+class Writer:
+    def __init__(self, job: SummaryJob, summariser: Summariser) -> None:
+        self.job, self.summariser, self.conversation = job, summariser, job.conversation
+        self.merges = True
+
+    @property
+    def share(self) -> int:
+        """What a summary's statements may take: labels aside, and little enough to be merged."""
+        share = transcripts.budget(self.conversation, self.summariser.chat_target).summary
+        return max(min(share - summaries.SMALLEST_SUMMARY, self.summariser.room // 2), 20)
+
+    def write_next(self, ends: Sequence[int]) -> bool:
+        """Write or merge one piece. False once there is nothing left to do."""
+        spans = pieces.spans(self.conversation)
+        for end in ends:
+            chain = pieces.chain(spans, self.job.start, end)
+            gap = next(pieces.gaps(chain, self.job.start, end), None)
+            unbroken = [span for span in chain if gap is None or span.end <= gap.start]
+            if self.merges and sum(span.tokens for span in unbroken) > self.share:
+                self._merge(unbroken)
+                return True
+            if gap and (
+                stretch := sources.next_stretch(self.conversation, gap, self.summariser.room)
+            ):
+                self._write(stretch, first=not chain)
+                return True
+        return False
+
+    def _write(self, stretch: Stretch, *, first: bool) -> None:
+        wanted = max(stretch.tokens // COMPRESSION, min(stretch.tokens // 3, 300))
+        wanted = min(wanted, self.share if first else self.share // 2) // len(
+            stretch.batches or [0]
+        )
+        try:
+            statements = [
+                statement
+                for batch in stretch.batches
+                for statement in self.summariser.ask(batch, wanted, merging=False)
+            ]
+        except TooLong:
+            if self.summariser.read_less(than=stretch.tokens):
+                return
+            raise
+        except Unsound as unsound:
+            excusable = unsound.flaw in (Flaw.EMPTY, Flaw.NO_SMALLER)
+            if first or not excusable or stretch.tokens > TINY_STRETCH:
+                raise
+            statements = _quoted(stretch)
+        last = stretch.last
+        self._store(
+            Piece(start=stretch.start, end=last.depth + 1, last=last), statements, stretch.tokens
+        )
+
+    def _merge(self, chain: Sequence[Span]) -> None:
+        """Standing instructions pass through untouched, so no number of merges can bend them."""
+        parts = pieces.load(chain)
+        if len(parts) < len(chain):
+            raise LeaseLost
+        share, room = self.share, self.summariser.room
+        statements = summaries.join([piece.statements for piece in parts])
+        rules = [s for s in statements if s.section is Section.INSTRUCTIONS]
+        rest = summaries.squeeze([s for s in statements if s not in rules], room * 2 // 3)
+        try:
+            merged = (
+                self.summariser.ask(_as_sources(rest), share // 3, merging=True) if rest else []
+            )
+        except TooLong:
+            self.merges = self.summariser.read_less(than=room)
+            return
+        except Unsound:
+            self.merges = False  # The pieces are sound, and can be squeezed into their share.
+            return
+        rules = _within(rules, share * 3 // 4)
+        merged = _within(merged, share * 9 // 10 - sum(map(summaries.size, rules)))
+        whole = Piece(
+            start=parts[0].start, end=parts[-1].end, last_id=parts[-1].last_id, merged=True
+        )
+        self._store(whole, rules + merged, read=0)
+
+    def _store(self, piece: Piece, statements: Sequence[Statement], read: int) -> None:
+        spent, self.summariser.spent = self.summariser.spent, Spent()
+        for name, value in asdict(spent).items():
+            setattr(piece, name, value)
+        piece.conversation, piece.model_name = self.conversation, self.summariser.target.name
+        piece.lines, piece.tokens = lines_of(statements), sum(map(summaries.size, statements))
+        with changing(self.conversation):
+            if not self.job.renew(tokens_read=F("tokens_read") + read):
+                raise LeaseLost
+            piece.save()
+            events.context_changed(self.conversation.pk)
+
+
+def ends(job: SummaryJob) -> list[int]:
+    """Pieces must end where the summary in force ends, as well as where the next one will."""
+    in_force = transcripts.reach(job.conversation).summary
+    return sorted({in_force, job.asked or 0, job.end} - {0})
+
+
+def left_to_read(job: SummaryJob) -> int:
+    end = max(ends(job), default=0)
+    chain = pieces.chain(pieces.spans(job.conversation), job.start, end)
+    return sum(sources.size(job.conversation, gap) for gap in pieces.gaps(chain, job.start, end))
+
+
+def _within(statements: Sequence[Statement], tokens: int) -> list[Statement]:
+    """Like `squeeze`, for statements that are charged no labels."""
+    labels = summaries.render(statements).tokens - sum(map(summaries.size, statements))
+    kept = summaries.squeeze(statements, tokens + labels)
+    while kept and sum(map(summaries.size, kept)) > tokens:
+        kept.pop(0)
+    return kept
+
+
+def _as_sources(statements: Sequence[Statement]) -> list[Source]:
+    return [
+        Source(
+            s.heading or summaries.HEADINGS[s.section], s.text, summaries.size(s), s.first, s.last
+        )
+        for s in sorted(statements, key=lambda statement: statement.first)
+    ]
+
+
+def _quoted(stretch: Stretch) -> list[Statement]:
+    said = (source for batch in stretch.batches for source in batch if source.speaker == notes.USER)
+    quotes = [quote for source in said for quote in digest.quotes(source.first, source.text)]
+    return _within(quotes, stretch.tokens // 2)

@@ -1,0 +1,157 @@
+"""Where a chat stands. The page, the planner and the request all read this, so they agree."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from django.db.models import Q
+
+from chat import connections, tools
+from chat.connections import Target
+from chat.context import meter, sizes, wording
+from chat.context.budget import Budget, reply_allowance
+from chat.context.calibration import Calibration
+from chat.context.values import Preamble, Reach, Summary, Transcript
+from chat.entries import Loader
+from chat.models import Compaction, Conversation, Message
+from knowledge.models import File
+
+
+@dataclass(frozen=True, slots=True)
+class Limit:
+    """What a server has just shown that it will not go past."""
+
+    window: int
+    ceiling: int
+
+
+@dataclass(frozen=True)
+class Situation:
+    target: Target
+    budget: Budget
+    transcript: Transcript
+    compaction: Compaction | None
+    pin_ids: tuple[int, ...]
+    staged: tuple[File, ...]
+
+    @cached_property
+    def size(self) -> int:
+        return sizes.measure(self.transcript).total
+
+    @property
+    def due(self) -> bool:
+        return self.size >= self.budget.shorten_at
+
+    @cached_property
+    def question_room(self) -> int:
+        return question_room(self.budget, self.transcript.preamble)
+
+    @cached_property
+    def meter(self) -> meter.Meter:
+        entries, reach = self.transcript.entries, self.transcript.reach
+        sent = {f.id for entry in entries for f in entry.files if wording.is_sent(f, reach)}
+        coming = [sizes.whole_file_size(f.name, f.tokens) for f in self.going if f.pk not in sent]
+        return meter.read(self.transcript, self.budget, staged=sum(coming))
+
+    @property
+    def going(self) -> list[File]:
+        """The staged files that the next message will carry whole."""
+        return [
+            file
+            for file in self.staged
+            if file.status == File.Status.READY
+            and not file.searched
+            and (file.kind != "image" or self.target.sees_images)
+            and sizes.whole_file_size(file.name, file.tokens) <= self.question_room
+        ]
+
+
+def situation(
+    conversation: Conversation,
+    *,
+    words: bool = False,
+    reply: Message | None = None,
+    limit: Limit | None = None,
+) -> Situation:
+    """Up to `reply`, or the end of the branch. Only a request needs the `words`."""
+    return under(conversation, in_force(conversation), words=words, reply=reply, limit=limit)
+
+
+def under(
+    conversation: Conversation,
+    compaction: Compaction | None,
+    *,
+    words: bool = False,
+    reply: Message | None = None,
+    limit: Limit | None = None,
+) -> Situation:
+    """Where the chat would stand if `compaction` were the one in force."""
+    target = connections.resolve(conversation)
+    reach_ = compaction.reach if compaction else Reach()
+    summary = compaction.summary if compaction else None
+    staged, searches_files = _loose_files(conversation)
+    budget_ = replace(budget(conversation, target, limit), recalls=bool(summary) or searches_files)
+    loader = Loader(conversation, reach_, budget_.room, target.sees_images, words)
+    branch = conversation.branch()
+    entries, is_open = loader.load(branch.filter(depth__lte=reply.depth) if reply else branch)
+    pins = active_pins(conversation)
+    transcript = Transcript(
+        entries,
+        preamble(conversation, target, pins),
+        reach_,
+        Summary(summary.text, summary.tokens) if summary else None,
+        open=is_open,
+        unread=loader.unread(before=entries[0].depth) if entries else 0,
+        searches_files=searches_files,
+    )
+    return Situation(target, budget_, transcript, compaction, tuple(pins), staged)
+
+
+def in_force(conversation: Conversation) -> Compaction | None:
+    return conversation.markers().select_related("summary").defer("summary__lines").last()
+
+
+def reach(conversation: Conversation) -> Reach:
+    compaction = conversation.markers().last()
+    return compaction.reach if compaction else Reach()
+
+
+def budget(conversation: Conversation, target: Target, limit: Limit | None = None) -> Budget:
+    window = min(target.window, limit.window) if limit else target.window
+    return Budget(
+        window,
+        reply_allowance(window, target.reply_allowance),
+        calibration(conversation, target),
+        conversation.threshold / 100,
+        ceiling=limit.ceiling if limit else None,
+    )
+
+
+def calibration(conversation: Conversation, target: Target) -> Calibration:
+    """A chat's own comes first, since the ratio depends on its language as well as the model."""
+    return Calibration(**conversation.calibration.get(target.name, target.calibration))
+
+
+def active_pins(conversation: Conversation) -> dict[int, str]:
+    return dict(conversation.pins.filter(active=True).values_list("pk", "text"))
+
+
+def preamble(conversation: Conversation, target: Target, pins: dict[int, str]) -> Preamble:
+    schemas = tools.schemas(conversation, target)
+    return Preamble(conversation.instructions, tuple(pins.values()), schemas)
+
+
+def question_room(budget: Budget, preamble: Preamble) -> int:
+    """What a message and its files may take, beside nothing but the preamble and a summary."""
+    return max(0, budget.room - sizes.preamble_size(preamble) - budget.summary - 2 * sizes.FRAME)
+
+
+def _loose_files(conversation: Conversation) -> tuple[tuple[File, ...], bool]:
+    """The staged files, and whether any file is searched."""
+    searched = Q(file__searched=True, message__on_branch=True)
+    attachments = list(
+        conversation.attachments.filter(Q(message=None) | searched, file__excluded=False)
+        .select_related("file")
+        .defer("file__text", "file__places")
+    )
+    staged = tuple(each.file for each in attachments if each.message_id is None)
+    return staged, any(each.file.searched for each in attachments)
