@@ -21,8 +21,8 @@ MIN_IMAGE_TOKENS = 85
 def store(base: KnowledgeBase, name: str, data: bytes) -> File:
     """The same bytes are stored once, under their first name. A file that failed gets a new try."""
     name = " ".join(storable(name).split())
-    file, created = base.files.defer("text").get_or_create(
-        sha256=sha256(data).hexdigest(), defaults={"name": name, "size": len(data)}
+    file, created = File.objects.defer("text").get_or_create(
+        base=base, sha256=sha256(data).hexdigest(), defaults={"name": name, "size": len(data)}
     )
     if created:
         Blob.objects.create(file=file, data=data)
