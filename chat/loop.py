@@ -8,7 +8,7 @@ import contextvars
 import logging
 import threading
 from collections.abc import Coroutine
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -40,6 +40,11 @@ def spawn(coroutine: Coroutine[Any, Any, None]) -> Future[None]:
     _unfinished.add(future)
     future.add_done_callback(_report)
     return future
+
+
+def settle(seconds: float) -> None:
+    """Before the process ends, give what was spawned a moment to finish. Not from the loop."""
+    wait(_unfinished.copy(), seconds)
 
 
 def _report(future: Future[None]) -> None:

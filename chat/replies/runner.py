@@ -38,6 +38,12 @@ def cancel(reply_id: int) -> None:
         task.get_loop().call_soon_threadsafe(task.cancel)
 
 
+def cancel_all() -> None:
+    """Each keeps its text and offers Retry."""
+    for reply_id in list(_running):
+        cancel(reply_id)
+
+
 class Runner:
     def __init__(self, reply: Message, terms: Terms) -> None:
         self.reply, self.terms = reply, terms
