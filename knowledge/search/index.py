@@ -1,6 +1,6 @@
 """A knowledge base's passages as arrays, which answer a question in a few milliseconds."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -121,8 +121,3 @@ class Index:
                 part = block.vectors[at : at + _STRIDE].astype(np.float32) @ scaled
                 cosines[number * BLOCK + at :][: len(part)] = part
         return cosines
-
-    def vectors(self, positions: Iterable[int]) -> Scores:
-        """The unit vectors of passages that have been embedded."""
-        rows = [self.blocks[at // BLOCK].vectors[at % BLOCK] for at in positions]
-        return np.array(rows, np.float32) / SCALE
