@@ -4,6 +4,7 @@ import argparse
 import os
 import signal
 import sys
+from contextlib import nullcontext
 from importlib.metadata import version
 
 COMMANDS = {
@@ -13,68 +14,69 @@ COMMANDS = {
     "compact": "shorten a chat now",
     "context": "print the request that each question on standard input would send",
     "backup": "copy everything into a new data folder",
+    "serve": "start the server (the default)",
     "worker": "do the background work of scaled mode",
 }
 
 
 def main() -> None:
     options = _parser().parse_args()
+    command = options.command or "serve"
     os.environ["DJANGO_SETTINGS_MODULE"] = "project.settings"
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-
-    import django
-    from django.core.exceptions import ImproperlyConfigured
-    from django.core.management import CommandError
-
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        # While uvicorn serves, it shuts down in good order before it passes the signal on.
+        signal.signal(
+            stop, _leave if command in ("serve", "worker") else signal.default_int_handler
+        )
     try:
-        django.setup()
-        if options.command:
-            _run(options.command, options.arguments)
-        else:
-            _serve(options.host, options.port, options.browser)
-    except (ImproperlyConfigured, CommandError) as error:
-        sys.exit(f"longthread: {error}")
+        _run(command, options.arguments if options.command else sys.argv[1:])
     except KeyboardInterrupt:
-        # Python would wait for running tasks. Their work is in the database, and is taken up again.
-        os._exit(0 if options.command in (None, "worker") else 130)
+        sys.exit(130)
+
+
+def _leave(*_: object) -> None:
+    """sys.exit would wait for running tasks. The sweep takes their work up again."""
+    os._exit(0)
 
 
 def _run(command: str, arguments: list[str]) -> None:
-    from django.core.management import get_commands, load_command_class
+    import django
+    from django.core.exceptions import ImproperlyConfigured
+    from django.core.management import CommandError, get_commands, load_command_class
 
-    from project import database
+    try:
+        django.setup()
+        from project import database
 
-    program = load_command_class(get_commands()[command], command)
-    with database.as_command():
-        program.run_from_argv(["longthread", command, *arguments])
-
-
-def _serve(host: str, port: int, browser: bool) -> None:
-    from project import database
-    from project.server import run
-
-    listener = run.listen(host, port)
-    with database.as_server():
-        run.serve(listener, host, browser)
+        program = load_command_class(get_commands()[command], command)
+        program._called_from_command_line = True  # type: ignore[attr-defined]
+        options = vars(program.create_parser("longthread", command).parse_args(arguments))
+        with nullcontext() if command == "serve" else database.as_command():
+            program.execute(**options)
+    except (ImproperlyConfigured, CommandError) as error:
+        sys.exit(f"longthread: {error}")
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="longthread",
-        description="A web chat for conversations that outgrow the model's context window.\n"
-        "Without a command, it starts the server.",
+        description="A web chat for conversations that outgrow the model's context window.",
         epilog="commands:\n" + "\n".join(f"  {name:9}{does}" for name, does in COMMANDS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {version('longthread')}")
+    add_server_options(parser)
+    parser.add_argument("command", nargs="?", choices=COMMANDS, metavar="COMMAND", help="see below")
+    parser.add_argument("arguments", nargs=argparse.REMAINDER, help="see longthread COMMAND --help")
+    return parser
+
+
+def add_server_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
     parser.add_argument("--port", default=8000, type=port, help="default: %(default)s")
     parser.add_argument(
         "--no-browser", dest="browser", action="store_false", help="only print the sign-in link"
     )
-    parser.add_argument("command", nargs="?", choices=COMMANDS, metavar="COMMAND", help="see below")
-    parser.add_argument("arguments", nargs=argparse.REMAINDER, help="see longthread COMMAND --help")
-    return parser
 
 
 def port(value: str) -> int:

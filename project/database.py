@@ -11,6 +11,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 from filelock import FileLock, ReadWriteLock, Timeout
 
+from chat import loop
 from knowledge.leases import Leased
 from project.accounts import actions
 
@@ -39,6 +40,7 @@ def as_command() -> Iterator[None]:
     # Tells a server that starts meanwhile that some leases may be alive.
     with _commands().read_lock():
         yield
+    loop.settle(seconds=2)  # In scaled mode, its events are for the open tabs.
 
 
 @contextmanager

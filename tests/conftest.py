@@ -5,6 +5,8 @@ import pytest
 from django.contrib.contenttypes.management import create_contenttypes
 from django.db.models.signals import post_migrate
 
+from chat.actions import conversations
+
 pytest_plugins = ["tests.scripted.plugin"]
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -50,6 +52,4 @@ def client(client, owner):
 
 @pytest.fixture
 def chat(owner):
-    from chat.actions import conversations
-
     return conversations.start(owner)

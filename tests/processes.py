@@ -9,6 +9,8 @@ import sys
 import threading
 import time
 
+import httpx
+
 COMMAND = [sys.executable, "-m", "project"]
 
 
@@ -26,11 +28,25 @@ def eventually(condition, seconds=60):
     return value
 
 
+def signed_in(link):
+    """An HTTP client that has followed a sign-in link, and passes the CSRF check."""
+    client = httpx.Client(base_url=link.partition("/accounts/")[0], timeout=60)
+    assert client.get(link).status_code == 302
+    client.headers["X-CSRFToken"] = client.cookies["csrftoken"]
+    return client
+
+
 class Site:
     """A data folder and settings, given as environment variables, to run commands against."""
 
-    def __init__(self, home, **environment):
+    def __init__(self, home, model=None, **environment):
         self.home = home
+        if model:
+            environment = {
+                "LONGTHREAD_MODEL_URL": model.url,
+                "LONGTHREAD_MODEL": model.name,
+                "LONGTHREAD_WINDOW": str(model.window),
+            } | environment
         self.environment = {
             "DATABASE_URL": "",
             "LONGTHREAD_HOME": str(home),
@@ -70,8 +86,8 @@ class Site:
 class Server(Site):
     """A web process. `first_link` is the sign-in link that it printed, and `log` all it printed."""
 
-    def __init__(self, home, **environment):
-        super().__init__(home, **environment)
+    def __init__(self, home, model=None, **environment):
+        super().__init__(home, model, **environment)
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.log = []

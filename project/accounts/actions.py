@@ -7,6 +7,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from chat import events
+from chat.actions import erasure
 from chat.errors import Refusal
 from knowledge.erasure import scrub
 from project.accounts.models import Invitation

@@ -1,13 +1,16 @@
 """What a web process does beside answering requests."""
 
+import asyncio
 import logging
 import threading
+import time
 from typing import Any
 
 from django.conf import settings
 from django.db import close_old_connections
 
-from chat import connections, loop
+from chat import connections, loop, tasks
+from chat.replies import runner
 from knowledge import tokens
 from project.celery import app
 from project.server import worker
@@ -15,6 +18,8 @@ from project.server import worker
 logger = logging.getLogger(__name__)
 
 SWEEP_SECONDS = 5
+FIRST_PAGE_SECONDS = 0.3
+LAST_SECONDS = 3
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:
@@ -24,15 +29,29 @@ async def application(scope: Any, receive: Any, send: Any) -> None:
     stopping = threading.Event()
     if not settings.SCALED:
         worker.start()
+    threading.Thread(target=_sweep, args=[stopping], name="sweep", daemon=True).start()
     threading.Thread(target=_warm_up, name="warm-up", daemon=True).start()
     await send({"type": "lifespan.startup.complete"})
 
     await receive()
     stopping.set()
+    runner.cancel_all()
+    await asyncio.to_thread(loop.settle, LAST_SECONDS)
     await send({"type": "lifespan.shutdown.complete"})
+
+
+def _sweep(stopping: threading.Event) -> None:
+    """Run here and not by Celery's beat, so that it needs no process more, and no broker."""
+    while not stopping.is_set():
+        try:
+            tasks.sweep()
+        except Exception:
+            logger.exception("The sweep failed, and runs again in %d s.", SWEEP_SECONDS)
+        close_old_connections()
+        stopping.wait(SWEEP_SECONDS)
 
 
 def _warm_up() -> None:
     connections.warm_up()
-    close_old_connections()
+    time.sleep(FIRST_PAGE_SECONDS)  # Loading the vocabulary holds the GIL.
     tokens.encoding()

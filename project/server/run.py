@@ -1,4 +1,4 @@
-"""`longthread` without a command: the web server."""
+"""The web server."""
 
 import os
 import socket

@@ -1,0 +1,32 @@
+from django.templatetags.static import static
+
+
+def test_static_files_are_compressed_and_cached_for_good(request_over_asgi):
+    response = request_over_asgi("GET", static("css/base.css"))
+    assert "--accent" in response.text
+    assert response.headers["content-encoding"] == "gzip"
+    assert "immutable" in response.headers["cache-control"]
+
+
+def test_pages_are_compressed_and_load_nothing_from_elsewhere(request_over_asgi):
+    headers = request_over_asgi("GET", "/accounts/sign-in/").headers
+    assert headers["content-encoding"] == "gzip"
+    assert "default-src 'self'" in headers["content-security-policy"]
+    assert "unsafe" not in headers["content-security-policy"]
+
+
+def test_an_unknown_host_name_is_refused_with_the_remedy(request_over_asgi, client):
+    response = request_over_asgi("GET", "/", client, headers={"Host": "other.example"})
+    assert response.status_code == 400
+    assert "LONGTHREAD_URL" in response.text
+
+
+def test_a_post_without_the_csrf_token_changes_nothing(request_over_asgi, client):
+    response = request_over_asgi("POST", "/accounts/sign-out/", client)
+    assert response.status_code == 403
+    assert request_over_asgi("GET", "/accounts/password/", client).status_code == 200
+
+
+def test_the_browsers_language_is_used(stranger):
+    page = stranger.get("/accounts/sign-in/", headers={"Accept-Language": "fr-CA"})
+    assert '<html lang="fr">' in page.text

@@ -1,0 +1,25 @@
+import threading
+
+from project.celery import QUEUES
+from project.server.worker import PoolPerQueue
+
+CALLBACKS = {"callback": lambda result: None, "accept_callback": None}
+
+
+def test_a_full_queue_does_not_hold_up_another():
+    pool, summarised = PoolPerQueue(), threading.Event()
+    pool.start()
+    waits = []
+
+    def submit(queue, work):
+        request = {"delivery_info": {"routing_key": queue}}
+        return pool.apply_async(lambda *_: work(), ("name", "id", request), **CALLBACKS)
+
+    imports = [
+        submit("imports", lambda: waits.append(summarised.wait(5)))
+        for _ in range(sum(QUEUES.values()))
+    ]
+    submit("summaries", summarised.set)
+    for result in imports:
+        result.get()
+    assert waits == [True] * len(imports)
