@@ -8,12 +8,12 @@ from channels.db import database_sync_to_async
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from chat import events, loop
 from chat.llm import ModelError, builtin, discovery, providers, quirks
-from chat.llm.diagnosis import LARGEST_WINDOW, SMALLEST_WINDOW
+from chat.llm.diagnosis import SMALLEST_WINDOW
 from chat.llm.values import Endpoint
 from chat.models import Connection, Conversation, LanguageModel
 
@@ -32,6 +32,7 @@ class Target:
     name: str
     destination: str
     endpoint: Endpoint
+    window_source: str
     reply_allowance: int | None
     uses_tools: bool
     sees_images: bool
@@ -51,64 +52,75 @@ class Target:
 
 
 def resolve(conversation: Conversation) -> Target:
-    return target_of(_model(conversation.model_id))
+    chosen = available().filter(pk=conversation.model_id).first() if conversation.model_id else None
+    return target_of(chosen or startup_model())
 
 
 def summariser(target: Target) -> Target:
     """Always on the same connection, so that a local chat never leaves for a hosted model."""
     if target.summariser_id in (None, target.model_id):
         return target
-    chosen = _models().filter(pk=target.summariser_id, connection=target.connection_id).first()
+    chosen = available().filter(pk=target.summariser_id, connection=target.connection_id).first()
     other = target_of(chosen) if chosen else target
     return target if other.hosted and not target.hosted else other
 
 
 def default_model() -> LanguageModel | None:
     """What new chats use. None stands for the start-up model, as on a conversation."""
-    return _models().filter(is_default=True, connection__startup=False).first()
+    return available().filter(is_default=True).first()
 
 
 def choices(user: User) -> list[Target]:
     """Everyone may use every model that the owner has added. The start-up model comes first."""
-    added = _models().filter(connection__startup=False).order_by("connection__name", "name")
-    return [target_of(model) for model in (startup_model(), *added)]
+    first = startup_model()
+    others = available().exclude(pk=first.pk).order_by("connection__name", "name")
+    return [target_of(model) for model in (first, *others)]
 
 
 def startup_model() -> LanguageModel:
-    """The one row that stands for the model in this process's settings."""
-    url = settings.MODEL_URL.rstrip("/")
-    name = settings.MODEL if url else builtin.downloads.current().name
-    model = _models().filter(connection__startup=True).first()
-    if model and (model.connection.url, model.name) == (url, name):
+    """The row for the model in this process's settings.
+
+    Each address and name has its own, so a command that is run with other settings than the
+    server's disturbs nothing that was learned or set.
+    """
+    url, name = _startup()
+    if model := available().filter(connection__startup=True, name=name).first():
         return model
-    with transaction.atomic():
-        connection, _ = Connection.objects.update_or_create(
-            startup=True,
-            defaults={
-                "name": providers.host(url) or "Longthread",
-                "provider": providers.recognise(url) if url else providers.BUILTIN,
-                "url": url,
-            },
-        )
-        pk = connection.language_models.values_list("pk", flat=True).first()
-        model = LanguageModel(pk=pk, connection=connection, name=name)
-        model.save()
-    return model
+    provider = providers.recognise(url) if url else providers.BUILTIN
+    connection, _ = Connection.objects.get_or_create(
+        startup=True, url=url, defaults={"name": providers.host(url), "provider": provider}
+    )
+    return connection.language_models.get_or_create(name=name)[0]
+
+
+def is_startup(model: LanguageModel) -> bool:
+    return model.connection.startup and (model.connection.url, model.name) == _startup()
+
+
+def available() -> QuerySet[LanguageModel]:
+    """All but the models of other start-up settings, which must not be sent this one's key."""
+    url, name = _startup()
+    current = Q(connection__url=url) if url else Q(connection__url="", name=name)
+    models = LanguageModel.objects.select_related("connection")
+    return models.filter(Q(connection__startup=False) | current)
 
 
 def target_of(model: LanguageModel) -> Target:
     connection = model.connection
-    configured = model.window_override or (settings.WINDOW if connection.startup else None)
+    configured = (settings.WINDOW if is_startup(model) else None) or model.window_override
     if connection.provider == providers.BUILTIN:
         own = builtin.downloads.current()
-        known, capable, slots = configured or own.window, own.capable, 1
+        detected: int | None = own.window
+        capable = own.capable
         # A command downloads nothing just to learn a window: it goes by what is on disk.
         ready = own.path.exists() or not builtin.downloads.on_change
     else:
-        known, capable, slots = configured or model.detected_window, True, model.slots
-        ready = bool(configured or model.detected_at)
-    assumed = ASSUMED_OLLAMA_WINDOW if connection.provider == "ollama" else ASSUMED_WINDOW
-    window = min(filter(None, [known, model.refused_above]), default=assumed)
+        detected, capable = model.detected_window, True
+        # Ollama must be recognised before the first request, which it might otherwise cut.
+        ready = bool(
+            model.detected_at or (configured and not providers.may_be_ollama(connection.url))
+        )
+    window, source = _window(model, configured, detected)
     endpoint = replace(endpoint_of(connection, model.name), window=window)
     refused = quirks.of(endpoint).refused
     return Target(
@@ -117,15 +129,26 @@ def target_of(model: LanguageModel) -> Target:
         name=model.name,
         destination=connection.destination,
         endpoint=endpoint,
+        window_source=source,
         reply_allowance=model.reply_allowance and min(model.reply_allowance, window // 2),
         uses_tools=capable and model.uses_tools and "tools" not in refused,
         sees_images=model.sees_images and "images" not in refused,
         writes_summaries=capable,
-        slots=slots,
+        slots=1 if connection.provider == providers.BUILTIN else model.slots,
         calibration=model.calibration,
         ready=ready,
         summariser_id=connection.summariser_id,
     )
+
+
+def _window(model: LanguageModel, configured: int | None, detected: int | None) -> tuple[int, str]:
+    known, learned = configured or detected, model.refused_above
+    if learned and (not known or learned < known):
+        return learned, "learned"
+    if known:
+        return known, "configured" if configured else "detected"
+    on_ollama = model.connection.provider == "ollama"
+    return ASSUMED_OLLAMA_WINDOW if on_ollama else ASSUMED_WINDOW, "assumed"
 
 
 def endpoint_of(connection: Connection, name: str = "") -> Endpoint:
@@ -157,7 +180,7 @@ async def detect(target: Target) -> None:
 
 def learn_window(target: Target, limit: int) -> None:
     """Believe an overflow error for a while, even against a configured window."""
-    if SMALLEST_WINDOW <= limit < min(target.window, LARGEST_WINDOW):
+    if SMALLEST_WINDOW <= limit < target.window:
         LanguageModel.objects.filter(pk=target.model_id).update(
             learned_window=limit, learned_at=timezone.now()
         )
@@ -187,7 +210,7 @@ async def _warm_up() -> None:
 
 @transaction.atomic
 def _record(target: Target, facts: discovery.Facts) -> None:
-    model = LanguageModel.objects.filter(pk=target.model_id, name=target.name)
+    model = LanguageModel.objects.filter(pk=target.model_id)
     if facts.provider != target.endpoint.provider:
         Connection.objects.filter(pk=target.connection_id).update(provider=facts.provider)
     # Only the first time, since after that these are the owner's to set.
@@ -202,10 +225,6 @@ def _record(target: Target, facts: discovery.Facts) -> None:
     events.models_changed()
 
 
-def _model(pk: int | None) -> LanguageModel:
-    model = _models().filter(pk=pk, connection__startup=False).first() if pk else None
-    return model or startup_model()
-
-
-def _models() -> QuerySet[LanguageModel]:
-    return LanguageModel.objects.select_related("connection")
+def _startup() -> tuple[str, str]:
+    url = settings.MODEL_URL.rstrip("/")
+    return url, settings.MODEL if url else builtin.downloads.current().name

@@ -71,29 +71,34 @@ async def _reply(endpoint: Endpoint, request: Request, sent: Json) -> AsyncGener
     wire = protocols.of(endpoint)
     reader, tags = wire.Reader(sent), ThinkTags()
     seconds = patience.at_first(endpoint, request)
-    spoke = False
-    async with aclosing(transport.chunks(endpoint, wire.url(endpoint), sent)) as chunks:
-        while chunk := await _next(endpoint, chunks, seconds):
-            for part in _read(endpoint, reader, chunk):
-                for event in tags.feed(part.text) if isinstance(part, Text) else [part]:
+    spoke, finished = False, None
+    try:
+        async with aclosing(transport.chunks(endpoint, wire.url(endpoint), sent)) as chunks:
+            while chunk := await _next(endpoint, chunks, patience.AFTER if finished else seconds):
+                parts, finished = _read(endpoint, reader, chunk)
+                for event in tags.split(parts):
                     spoke = True
                     seconds = patience.later(endpoint, request, isinstance(event, Reasoning))
                     yield event
+    except ModelError:
+        if not finished:  # else nothing but the usage is lost
+            raise
+    if not finished:
+        raise transport.dropped(endpoint)
     for event in tags.flush():
         spoke = True
         yield event
-    finished = reader.finish()
-    if not finished:
-        raise transport.dropped(endpoint)
     if not (spoke or finished.calls or finished.cut_off):
         raise ModelError(_("The model sent an empty reply. Try again, or choose another model."))
     calls = tuple(call if call.id else replace(call, id=token_hex(8)) for call in finished.calls)
     yield replace(finished, calls=calls)
 
 
-def _read(endpoint: Endpoint, reader: protocols.Reader, chunk: Json) -> list[Text | Reasoning]:
+def _read(
+    endpoint: Endpoint, reader: protocols.Reader, chunk: Json
+) -> tuple[list[Text | Reasoning], Finished | None]:
     try:
-        return list(reader.feed(chunk))
+        return list(reader.feed(chunk)), reader.finish()
     except (AttributeError, LookupError, TypeError, ValueError):
         raise ModelError(
             _("%(host)s answered in an unknown format. Check the connection’s provider.")

@@ -65,7 +65,8 @@ OUTPUT_CAP = _any(
 OVERFLOW = _any(
     r"context.length.exceeded|exceed.context.size|context.window.exceeded|max(?:imum)?.model.len",
     r"max(?:imum)? (?:context|prompt|input|sequence) (?:length|size|window)",
-    r"(?:exceed|greater|longer|larger|overflow|beyond|fit).{0,60}context|context.{0,40}(?:exceed|overflow)",
+    r"(?:exceed|greater|longer|larger|overflow|beyond|fit).{0,60}context",
+    r"context.{0,40}(?:exceed|overflow)|maximum allowed length",
     r"(?:prompt|input|conversation|messages?) (?:is |are |was )?too (?:long|large)",
     r"(?:input|prompt).{0,40}exceeds?.{0,50}(?:tokens|limit|maximum)|too many (?:input )?tokens",
     r"context length (?:is|of) only|n_keep|reduce the length|max_tokens must be at least 1, got -",
@@ -73,28 +74,33 @@ OVERFLOW = _any(
 )
 WINDOW = _any(
     r"n_ctx\W{1,3}#",
-    r"(?:context|prompt|input|sequence|model) (?:length|size|window|limit)(?: is| of)?(?: only)? \(?#(?! tokens\) exceeds)(?!\d)",
+    r"(?:context|max\w* (?:allowed )?\w+) (?:length|size|window|limit)(?: is| of)?(?: only)? \(?#",
     r"> # maximum|\+ \d+ > #|# maximum context length|tokens allowed \(?#|must be <= #",
+    r"maximum allowed length \(#|while limit is #|tokens allowed is #",
     r"(?:configured|token) limit(?: of|:) #|max_model_len\W{1,3}#|#.token (?:context|limit)",
 )
 USED = _any(
     r"n_prompt_tokens\W+#|resulted in #|# in the messages|# in your prompt|too long: #",
+    r"current length is #",
     r"limit: # \+|(?:request|input|input length|token count) \(#|n_keep\W{1,3}#|the first # tokens",
     r"(?:prompt|request) (?:contains|has) #|# of text input|# `inputs` tokens",
 )
 USED_BESIDE = _any(r"# of (?:tool|image) input|# in the functions")
 OUTPUT = _any(r"# (?:in|for) the (?:completion|output)|\+ # >|requested # output tokens")
-UNSUPPORTED = r"(?:not|n't) (?:\w+ )?(?:support|allowed|permitted|enabled)|unsupported|unrecognized|unknown|extra.forbidden|only supported"
+UNSUPPORTED = (
+    r"(?:not|n't) (?:\w+ )?(?:support|enabled)|unsupported (?!image)|only supported"
+    r"|(?:unrecognized|unknown) (?:request argument|parameter|field|variant)|extra.forbidden"
+)
+TOOLS = r"(?:tools\b(?![.\[]\d)|(?:tool|function) (?:use|calling))"  # but not one tool's schema
 OPTIONS = {
     "stream_options": _any(r"stream_options|include_usage"),
     "max_tokens": _any(r"use .max_completion_tokens"),
     "max_completion_tokens": _any(rf"(?:{UNSUPPORTED}).{{0,60}}max_completion_tokens"),
     "cache_control": _any(r"cache_control"),
-    "echo": _any(r"signature|bound to a different conversation|thinking.{0,40}cannot be modified"),
+    "echo": _any(r"(?:invalid|corrupted).{0,20}signature|bound to a different conversation"),
     "call_ids": _any(r"tool call ids? .{0,80}(?:length of 9|length 9)"),
     "tools": _any(
-        rf"(?:{UNSUPPORTED}).{{0,30}}\b(?:tools?|function.call)",
-        rf"\b(?:tools?|function.call\w*)\b.{{0,30}}(?:{UNSUPPORTED})",
+        rf"(?:{UNSUPPORTED}).{{0,30}}\b{TOOLS}|\b{TOOLS}.{{0,30}}(?:{UNSUPPORTED})",
         r"enable-auto-tool-choice|requires --jinja|no endpoints found that support tool",
     ),
     "images": _any(
@@ -104,6 +110,7 @@ OPTIONS = {
     ),
     "system": _any(r"system (?:role|messages?) .{0,10}not supported|developer instruction is not"),
 }
+SAYINGS = {"message", "msg", "detail", "error", "raw", "error_message"}
 KEY = _any(r"api.?key|unauthori[sz]ed|authentication")
 BUSY = _any(r"overloaded|unavailable|loading model|try again later|server.error|api.error")
 WAIT = re.compile(r"(?:try again|retry) (?:in|after) (\d{1,9}(?:\.\d+)?) ?s")
@@ -111,11 +118,7 @@ WAIT = re.compile(r"(?:try again|retry) (?:in|after) (\d{1,9}(?:\.\d+)?) ?s")
 
 def diagnose(error: Rejected) -> Diagnosis:
     fields = list(_fields("message", error.body))
-    sayings = [
-        value
-        for name, value in fields
-        if name in {"message", "msg", "detail", "error", "raw", "error_message"}
-    ]
+    sayings = [value for name, value in fields if name in SAYINGS]
     said = sayings[-1] if sayings else ""
     text = " ".join(f"{name}: {value}" for name, value in fields).lower()
     text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)
@@ -125,7 +128,7 @@ def diagnose(error: Rejected) -> Diagnosis:
     wait = float(asked[1]) if asked and error.retry_after is None else error.retry_after
 
     # Money and rates come first: their wording is often that of an overflow.
-    if status == 402 or (CREDIT.search(text) and not CROWDED.search(text)):
+    if status == 402 or (CREDIT.search(text)):
         return Diagnosis(Kind.CREDIT, said)
     if status == 429 or RATE.search(text):
         limit, used = _number(RATE_LIMIT, text), _number(RATE_REQUESTED, text)

@@ -6,6 +6,7 @@ from chat.llm.remedies import rough_tokens
 from chat.llm.values import Endpoint, Request
 
 BETWEEN_WORDS = 25.0
+AFTER = 3.0  # for the usage, which follows the end of the reply
 HOSTED_START = 60.0
 LOCAL_START = 120.0  # it may have to load first
 LOCAL_TOKENS_A_SECOND = 20  # a slow processor reading the prompt

@@ -42,6 +42,10 @@ def recognise(url: str) -> str:
     return known.get(host(url), COMPATIBLE)
 
 
+def may_be_ollama(url: str) -> bool:
+    return host(url).endswith(":11434")
+
+
 def host(url: str) -> str:
     """The host and port, without any user name or password."""
     return urlsplit(url).netloc.rpartition("@")[2]

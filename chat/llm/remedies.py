@@ -40,8 +40,7 @@ class Attempts:
             case Kind.OPTION if found.option not in self.quirks.refused:
                 self._leave_out(found.option)
             case Kind.OUTPUT_CAP:
-                stated = found.limit if found.limit and found.limit < self.max_tokens else None
-                self._lower(stated or self.max_tokens // 2, explain(self.endpoint, found), True)
+                self._capped(found)
             case Kind.OVERFLOW:
                 self._overflowed(found)
             case Kind.OVER_RATE if found.limit and found.used:
@@ -64,6 +63,12 @@ class Attempts:
             known = quirks.of(self.endpoint)
             quirks.learn(self.endpoint, replace(known, refused=known.refused | {option}))
 
+    def _capped(self, found: Diagnosis) -> None:
+        stated = found.limit if found.limit and found.limit < self.max_tokens else None
+        self._lower(stated or self.max_tokens // 2, explain(self.endpoint, found))
+        if stated:
+            quirks.learn(self.endpoint, replace(quirks.of(self.endpoint), max_tokens=stated))
+
     def _overflowed(self, found: Diagnosis) -> None:
         """Shortening the chat is no cure when the reply allowance takes most of the window."""
         error = TooLong(found.limit, found.used)
@@ -72,13 +77,11 @@ class Attempts:
         lower = min(found.limit // 4, self.max_tokens // 2)
         self._lower(lower if (found.used or 0) + lower <= found.limit else 0, error)
 
-    def _lower(self, max_tokens: int, otherwise: ModelError, lasting: bool = False) -> None:
+    def _lower(self, max_tokens: int, otherwise: ModelError) -> None:
         if max_tokens < SHORTEST_REPLY or self.lowerings == MOST_LOWERINGS:
             raise otherwise
         self.lowerings += 1
         self.quirks = replace(self.quirks, max_tokens=max_tokens)
-        if lasting:
-            quirks.learn(self.endpoint, replace(quirks.of(self.endpoint), max_tokens=max_tokens))
 
     def _wait(self, found: Diagnosis) -> float:
         if self.waits == MOST_WAITS or (found.wait or 0) > LONGEST_WAIT:

@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from chat.llm.values import Reasoning, Text
 
@@ -13,17 +13,22 @@ class ThinkTags:
         self.thinking = False
         self.answering = False
 
-    def feed(self, text: str) -> Iterator[Text | Reasoning]:
-        if self.answering:
-            yield Text(text)
-        elif self.thinking:
+    def split(self, parts: Iterable[Text | Reasoning]) -> Iterator[Text | Reasoning]:
+        for part in parts:
+            if self.answering or isinstance(part, Reasoning):
+                yield part
+            else:
+                yield from self._feed(part.text)
+
+    def _feed(self, text: str) -> Iterator[Text | Reasoning]:
+        if self.thinking:
             yield from self._think(self.held + text)
         else:
-            start = (self.held + text).lstrip(" \n" if OPEN in self.held + text else "\n")
+            start = (self.held + text).lstrip("\n")
             self.held = ""
-            if start.startswith(OPEN):
+            if start.lstrip().startswith(OPEN):
                 self.thinking = True
-                yield from self._think(start.removeprefix(OPEN))
+                yield from self._think(start.partition(OPEN)[2])
             elif OPEN.startswith(start.lstrip()):
                 self.held = start
             else:
@@ -43,4 +48,4 @@ class ThinkTags:
             yield Reasoning(thought)
         if closed:
             self.thinking = False
-            yield from self.feed(answer)
+            yield from self._feed(answer)

@@ -17,7 +17,7 @@ LEARNED_WINDOW_LASTS = timedelta(days=1)
 
 
 class Connection(models.Model):
-    """A model server. The one marked `startup` mirrors the settings, and stores no key."""
+    """A model server. One marked `startup` comes from the settings, as does its key."""
 
     name = models.CharField(max_length=100)
     provider = models.CharField(max_length=20, default=providers.COMPATIBLE)
@@ -36,17 +36,17 @@ class Connection(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                "startup", condition=models.Q(startup=True), name="one_startup_connection"
+                "url", condition=models.Q(startup=True), name="one_startup_connection_per_url"
             )
         ]
 
     def __str__(self) -> str:
-        return self.name
+        return _("Built in") if self.provider == providers.BUILTIN else self.name
 
     @property
     def key(self) -> str:
         if self.startup:
-            return str(settings.API_KEY).strip()
+            return str(settings.API_KEY) if self.url == settings.MODEL_URL.rstrip("/") else ""
         return unseal(self.sealed_key)
 
     @key.setter

@@ -1,6 +1,8 @@
 import pytest
 
-from chat.llm import quirks, remedies
+from chat import loop
+from chat.llm import ModelError, builtin, quirks, remedies
+from chat.llm.builtin import process
 from tests.scripted import ScriptedModel
 
 
@@ -18,3 +20,16 @@ def model(settings, monkeypatch):
         settings.MODEL_URL, settings.MODEL, settings.WINDOW = model.url, model.name, model.window
         yield model
     assert not model.violations
+
+
+@pytest.fixture
+def starter(settings):
+    """The real starter model as the start-up model. The first use downloads 270 MB."""
+    if builtin.MAIN.path.exists():  # which would be preferred
+        settings.MODEL_CACHE /= "tests"
+    try:
+        loop.run(builtin.downloads.wait())
+    except ModelError:
+        pytest.skip("The starter model could not be downloaded.")
+    yield builtin.STARTER
+    process.stop()

@@ -7,7 +7,6 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from django.utils.translation import gettext as _
 
@@ -95,24 +94,12 @@ class Downloads:
         conversion.convert(sources[0].parent, model.path)
 
     def _download(self, model: Model, name: str, local_dir: Path | None = None) -> Path:
-        from huggingface_hub import hf_hub_download
-        from tqdm import tqdm
+        from chat.llm.builtin import hub
 
-        report = self._report
+        def report(done: int, total: int) -> None:
+            self._report(Progress(model, done, total))
 
-        class Bar(tqdm):  # type: ignore[misc]
-            def __init__(self, *args: Any, **options: Any) -> None:
-                super().__init__(
-                    total=options.get("total"), initial=options.get("initial", 0), mininterval=0.5
-                )
-
-            def display(self, *args: Any, **options: Any) -> None:
-                report(Progress(model, int(self.n), int(self.total or 0)))
-
-        path = hf_hub_download(
-            model.repository, name, local_dir=local_dir, token=False, tqdm_class=Bar
-        )
-        return Path(path)
+        return hub.download(model.repository, name, local_dir, report)
 
     def _report(self, progress: Progress | None) -> None:
         self.progress = progress

@@ -26,11 +26,14 @@ def main() -> None:
 
     params = xllamacpp.CommonParams()
     params.model.path = options["path"]
-    params.hostname = "127.0.0.1"
+    params.hostnames = ["127.0.0.1"]
     params.port = 0
     params.api_keys = [options["key"]]
     params.n_ctx = options["window"]
     params.n_parallel = 1
+    params.ui = False
+    params.cache_ram_mib = 1024  # for other chats' prompts; the default is 8 GiB
+    params.default_template_kwargs = {"enable_thinking": "false"}  # too slow on a processor
     threads = max(1, (os.cpu_count() or 1) - 1)
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = threads
     server = xllamacpp.Server(params)
