@@ -1,3 +1,173 @@
-from django.urls import URLPattern
+"""A tab's socket. Events only note what is due, so that a burst of them is rendered once."""
 
-urlpatterns: list[URLPattern] = []
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from channels.consumer import get_handler_name
+from channels.db import DatabaseSyncToAsync
+from channels.generic.websocket import AsyncJsonWebsocketConsumer
+from django.http import HttpRequest
+from django.urls import path
+from django.utils import timezone, translation
+
+from chat import events
+from chat.middleware import zone_of
+from chat.models import Conversation
+from chat.pages.tab import Growth, Tab, View, update
+
+Event = dict[str, Any]
+
+FRAME_SECONDS = 0.04
+# After drawing a growing reply, a tab rests this many times as long as that took. A costly reply
+# or a busy server then gets fewer frames instead of a backlog.
+REST_FACTOR = 5
+LONGEST_REST_SECONDS = 1
+# The meter, the panel and the list wait this long, so that a reply's first words go ahead of them.
+SURROUNDINGS_SECONDS = 0.15
+RECONNECT = 1011  # a close code on which htmx connects again
+
+logger = logging.getLogger(__name__)
+threads = ThreadPoolExecutor(4, "tab")
+
+
+@dataclass
+class Due:
+    """What the timeline has yet to be told."""
+
+    behind: bool = False
+    version: int | None = None
+    messages: set[int] = field(default_factory=set)
+    growth: list[Growth] = field(default_factory=list)
+
+
+class ChatConsumer(AsyncJsonWebsocketConsumer):
+    pumps: tuple[asyncio.Task[None], ...] = ()
+
+    async def connect(self) -> None:
+        user, id = self.scope["user"], self.scope["url_route"]["kwargs"]["id"]
+        assert user is not None
+        if not await Conversation.objects.filter(pk=id, owner=user.pk).aexists():
+            await self.close()
+            return
+        self.tab = Tab(id)
+        self.language = _language(self.scope)
+        self.zone = zone_of(self.scope["cookies"])
+        self.due = Due()
+        self.surroundings: set[Callable[[], str]] = set()
+        self.timeline_due, self.surroundings_due = asyncio.Event(), asyncio.Event()
+        self.groups = [events.chat_group(id), events.user_group(user.pk), events.EVERYONE]
+        for group in self.groups:
+            await self.channel_layer.group_add(group, self.channel_name)
+        await self.accept()
+        self.pumps = (
+            asyncio.create_task(self._pump(self.timeline_due, self._draw_timeline)),
+            asyncio.create_task(self._pump(self.surroundings_due, self._draw_surroundings)),
+        )
+
+    async def disconnect(self, code: int) -> None:
+        for pump in self.pumps:
+            pump.cancel()
+
+    async def dispatch(self, message: Any) -> None:
+        # Channels would change threads to check the database connection, for every token.
+        await getattr(self, get_handler_name(message))(message)
+
+    async def receive_json(self, content: Any, **kwargs: Any) -> None:
+        """The tab says what it has loaded and, to catch up, the version that it was drawn from."""
+        numbers = {name: value for name, value in content.items() if isinstance(value, int)}
+        self.tab.view = View(*(numbers.get(each.name) for each in fields(View)))
+        if "version" in content:
+            drawn_alike = content.get("zone") == self.zone
+            self._catch_up(numbers.get("version") if drawn_alike else None)
+
+    async def messages_changed(self, event: Event) -> None:
+        self.due.messages.update(event["ids"])
+        self.due.growth = [each for each in self.due.growth if each.reply_id not in event["ids"]]
+        self.timeline_due.set()
+
+    async def reply_grew(self, event: Event) -> None:
+        self.due.growth.append(Growth(event["id"], event["field"], event["at"], event["text"]))
+        self.timeline_due.set()
+
+    async def chat_changed(self, event: Event) -> None:
+        self._catch_up(None)
+
+    async def context_changed(self, event: Event) -> None:
+        self._redraw(self.tab.context)
+
+    models_changed = context_changed
+
+    async def list_changed(self, event: Event) -> None:
+        self._redraw(self.tab.chats, self.tab.context)
+
+    async def draft_returned(self, event: Event) -> None:
+        data = {"id": event["send_id"], "text": event["text"], "reason": event["reason"]}
+        await self.send(update("signal", name="draft-returned", **data))
+
+    async def access_ended(self, event: Event) -> None:
+        await self.send(update("signal", name="access-ended"), close=True)
+
+    def _catch_up(self, version: int | None) -> None:
+        if not self.due.behind or version is None:
+            self.due.behind, self.due.version = True, version
+        self.timeline_due.set()
+        self._redraw(self.tab.context, self.tab.chats)
+
+    def _redraw(self, *parts: Callable[[], str]) -> None:
+        self.surroundings.update(parts)
+        self.surroundings_due.set()
+
+    async def _pump(self, due: asyncio.Event, draw: Callable[[], Awaitable[None]]) -> None:
+        try:
+            while True:
+                await due.wait()
+                await draw()
+        except Conversation.DoesNotExist:
+            await self.send(update("signal", name="chat-deleted"), close=True)
+        except Exception:
+            logger.exception("A tab could not be updated")
+            await self.close(RECONNECT)
+
+    async def _draw_timeline(self) -> None:
+        self.timeline_due.clear()
+        due, self.due = self.due, Due()
+        if due.behind:
+            await self._push(lambda: self.tab.catch_up(due.version))
+        if due.messages:
+            await self._push(lambda: self.tab.messages(due.messages))
+        if due.growth:
+            started = time.monotonic()
+            await self._push(lambda: self.tab.growth(due.growth))
+            rest = min(REST_FACTOR * (time.monotonic() - started), LONGEST_REST_SECONDS)
+            await asyncio.sleep(max(rest, FRAME_SECONDS))
+
+    async def _draw_surroundings(self) -> None:
+        await asyncio.sleep(SURROUNDINGS_SECONDS)
+        self.surroundings_due.clear()
+        parts, self.surroundings = self.surroundings, set()
+        await self._push(lambda: "".join(part() for part in parts))
+
+    async def _push(self, render: Callable[[], str]) -> None:
+        def localised() -> str:
+            with translation.override(self.language), timezone.override(self.zone):
+                return render()
+
+        if html := await DatabaseSyncToAsync(localised, thread_sensitive=False, executor=threads)():
+            await self.send(html)
+
+
+def _language(scope: Any) -> str:
+    """As LocaleMiddleware chose it for the page."""
+    request = HttpRequest()
+    request.COOKIES = scope["cookies"]
+    accepted = dict(scope["headers"]).get(b"accept-language", b"")
+    request.META["HTTP_ACCEPT_LANGUAGE"] = accepted.decode("latin-1")
+    return translation.get_language_from_request(request)
+
+
+urlpatterns = [path("ws/chat/<uuid:id>/", ChatConsumer.as_asgi())]  # type: ignore[arg-type]

@@ -49,6 +49,20 @@ def render(token: Token) -> str:
     return f'<div class="scrolls" tabindex="0">{html}</div>' if token.block else html
 
 
+def without_unclosed(text: str) -> str:
+    """Leave off a formula on lines of its own that is still being written."""
+    lines = text.split("\n")
+    closer, opened = None, 0
+    for number, line in enumerate(map(str.strip, lines)):
+        if not closer:
+            closer, opened = CLOSERS.get(line), number
+        elif line.endswith(closer):
+            closer = None
+    if closer and len(lines) - opened < BLOCK_LINES:
+        return "".join(f"{line}\n" for line in lines[:opened])
+    return text
+
+
 def _mathml(tex: str, display: str) -> str | None:
     from latex2mathml.converter import convert_to_element  # Its import reads a large table.
 

@@ -1,3 +1,12 @@
-from django.urls import URLPattern
+from chat.views import chats, composer, connections, files, messages, search, tools, transfer
 
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    *chats.urlpatterns,
+    *composer.urlpatterns,
+    *connections.urlpatterns,
+    *files.urlpatterns,
+    *messages.urlpatterns,
+    *search.urlpatterns,
+    *tools.urlpatterns,
+    *transfer.urlpatterns,
+]

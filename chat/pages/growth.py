@@ -3,9 +3,10 @@
 import re
 from dataclasses import dataclass
 
+from django.utils.safestring import SafeString
 from markdown_it.token import Token
 
-from chat import markdown
+from chat import markdown, maths
 
 # A code block or list that is longer than this is shown in parts until the reply ends.
 LONG_BLOCK = 2_000
@@ -21,7 +22,7 @@ class Frame:
     """The first `keep` blocks on the page stay, and `html` replaces the others."""
 
     keep: int
-    html: str
+    html: SafeString
 
 
 class GrowingText:
@@ -30,9 +31,11 @@ class GrowingText:
         self._settled_blocks = 0
         self._growing = ""
 
-    def add(self, text: str) -> Frame:
+    def add(self, text: str) -> None:
         self.length += len(text)
         self._growing += text.replace("\r", "")
+
+    def frame(self) -> Frame:
         keep = self._settled_blocks
         settled = self._settle()
         return Frame(keep, markdown.render(settled) + markdown.render(_tidied(self._growing)))
@@ -40,7 +43,8 @@ class GrowingText:
     def _settle(self) -> str:
         """Take off the blocks that no further text can change. Only whole lines can tell."""
         *lines, partial = self._growing.split("\n")
-        tokens = markdown.blocks("".join(f"{line}\n" for line in lines))
+        whole = "".join(f"{line}\n" for line in lines)
+        tokens = markdown.blocks(maths.without_unclosed(whole))
         blocks = _openings(tokens, level=0)
         if not blocks:
             return ""
@@ -57,7 +61,7 @@ class GrowingText:
 
 def _tidied(text: str) -> str:
     """Hide or close half-written markup, which would show as itself and then change shape."""
-    text = BARE_MARKER.sub(r"\1", text)
+    text = BARE_MARKER.sub(r"\1", maths.without_unclosed(text))
     tokens = markdown.blocks(text)
     if not tokens or tokens[-1].type in {"fence", "code_block", "maths"}:
         return text

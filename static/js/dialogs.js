@@ -20,3 +20,10 @@ document.addEventListener("htmx:confirm", (event) => {
   dialog.onclose = () => dialog.returnValue === "yes" && issueRequest(true);
   dialog.showModal();
 });
+
+// A form that went through is done: its dialog closes, and its fields follow the server again.
+document.addEventListener("htmx:afterRequest", ({ target, detail }) => {
+  if (detail.xhr.status !== 204 || !target.matches("dialog form, form[data-resets]")) return;
+  target.closest("dialog")?.close();
+  target.reset();
+});

@@ -6,12 +6,28 @@ function show(templateId) {
   notices.replaceChildren(document.getElementById(templateId).content.cloneNode(true));
 }
 
+export function showError(text) {
+  show("request-failed");
+  notices.querySelector("p").textContent = text;
+}
+
 function expire() {
   for (const notice of notices.querySelectorAll(".success")) setTimeout(() => notice.remove(), 5000);
 }
 
+// Nothing outside a modal dialog can be read or pressed.
+function comeToFront() {
+  const dialog = document.querySelector("dialog:modal");
+  if (!dialog || !notices.hasChildNodes()) return;
+  dialog.append(notices);
+  dialog.addEventListener("close", () => document.body.append(notices), { once: true });
+}
+
 expire();
-new MutationObserver(expire).observe(notices, { childList: true });
+new MutationObserver(() => {
+  expire();
+  comeToFront();
+}).observe(notices, { childList: true });
 
 document.addEventListener("htmx:beforeRequest", ({ detail }) => {
   if (detail.requestConfig.verb === "post") notices.replaceChildren();

@@ -1,0 +1,43 @@
+"""What a reply's receipt says it drew on, and which matching files it went without."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+from chat.models import Conversation, Message
+from knowledge.models import File
+
+
+@dataclass(frozen=True, slots=True)
+class Sources:
+    messages: int
+    files: list[File]
+    unsent_files: list[File]
+
+
+def of(conversation: Conversation, replies: Collection[Message]) -> dict[int, Sources]:
+    searched = {reply.pk: _ids(reply, "file_id") for reply in replies}
+    unsent = {reply.pk: (reply.receipt or {}).get("unsent_files", []) for reply in replies}
+    files = (
+        File.objects.filter(base=conversation.knowledge_id)
+        .only("name", "excluded")
+        .in_bulk({pk for ids in [*searched.values(), *unsent.values()] for pk in ids})
+    )
+    return {
+        reply.pk: Sources(
+            messages=len(_ids(reply, "message_id")),
+            files=[files[pk] for pk in searched[reply.pk] if pk in files],
+            unsent_files=[
+                files[pk] for pk in unsent[reply.pk] if pk in files and not files[pk].excluded
+            ],
+        )
+        for reply in replies
+    }
+
+
+def references(reply: Message) -> list[dict[str, Any]]:
+    return list((reply.receipt or {}).get("recalled", []))
+
+
+def _ids(reply: Message, key: str) -> list[int]:
+    return list(dict.fromkeys(each[key] for each in references(reply) if each.get(key)))

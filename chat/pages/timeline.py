@@ -1,0 +1,151 @@
+"""A stretch of a chat's branch with its markers, read in a fixed number of queries."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Prefetch, QuerySet, prefetch_related_objects
+
+from chat import transcripts
+from chat.context.values import Reach
+from chat.models import Attachment, Compaction, Conversation, Message, ToolCall
+from chat.pages import sources
+
+PAGE = 20
+PAGE_CHARACTERS = 60_000
+LEAD_IN = 6  # messages shown above one that was linked to
+
+# Past these, a message shows its start and offers the rest.
+SHOWN_CHARACTERS = {Message.Role.USER.value: 3_000, Message.Role.ASSISTANT.value: 100_000}
+
+
+@dataclass(frozen=True, slots=True)
+class Versions:
+    number: int
+    count: int
+    previous: int | None
+    next: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """A message with what the page shows around it."""
+
+    message: Message
+    versions: Versions | None
+    sources: sources.Sources
+
+    @property
+    def opening(self) -> str:
+        return self.message.text[: SHOWN_CHARACTERS[self.message.role]]
+
+    @property
+    def is_long(self) -> bool:
+        too_long = len(self.message.text) > SHOWN_CHARACTERS[self.message.role]
+        return too_long and self.message.status != Message.Status.RUNNING
+
+
+@dataclass(frozen=True, slots=True)
+class Stretch:
+    """`older` and `newer` are its first and last depth, where the branch goes on beyond them."""
+
+    entries: list[Item | Compaction]
+    older: int | None
+    newer: int | None
+    last_id: int | None
+    reach: Reach
+
+
+def latest(conversation: Conversation) -> Stretch:
+    return _stretch(conversation, _page(conversation.branch().reverse())[::-1])
+
+
+def before(conversation: Conversation, depth: int) -> Stretch:
+    return _stretch(conversation, _before(conversation, depth, PAGE))
+
+
+def after(conversation: Conversation, depth: int) -> Stretch:
+    return _stretch(conversation, _page(conversation.branch().filter(depth__gt=depth)))
+
+
+def around(conversation: Conversation, depth: int | None) -> Stretch:
+    """The end of the branch stands in for a depth that it does not have."""
+    if depth is None or not (following := _page(conversation.branch().filter(depth__gte=depth))):
+        return latest(conversation)
+    return _stretch(conversation, _before(conversation, depth, LEAD_IN) + following)
+
+
+def items(conversation: Conversation, messages: Collection[Message]) -> list[Item]:
+    for message in messages:
+        message.conversation = conversation
+    attachments = Attachment.objects.select_related("file").defer("file__text", "file__places")
+    prefetch_related_objects(
+        list(messages),
+        Prefetch("attachments", attachments),
+        Prefetch("tool_calls", ToolCall.objects.defer("whole", "echo")),
+    )
+    versions = _versions(conversation, messages)
+    found = sources.of(conversation, messages)
+    return [Item(message, versions.get(message.pk), found[message.pk]) for message in messages]
+
+
+def markers(conversation: Conversation, first: int | None, last: int | None) -> list[Compaction]:
+    """Those shown between two depths. None stands for an end of the branch."""
+    shown = conversation.markers().filter(shown_after__gte=first or 0)
+    if last is not None:
+        shown = shown.filter(shown_after__lte=last)
+    return sorted(shown, key=lambda marker: (marker.shown_after, marker.pk))
+
+
+def last_id(conversation: Conversation) -> int | None:
+    return conversation.branch().values_list("pk", flat=True).last()
+
+
+def _before(conversation: Conversation, depth: int, size: int) -> list[Message]:
+    return _page(conversation.branch().filter(depth__lt=depth).reverse(), size)[::-1]
+
+
+def _page(messages: QuerySet[Message], size: int = PAGE) -> list[Message]:
+    page, characters = [], 0
+    for message in messages[:size]:
+        page.append(message)
+        characters += min(len(message.text), SHOWN_CHARACTERS[message.role])
+        if characters > PAGE_CHARACTERS and len(page) > 1:
+            break
+    return page
+
+
+def _stretch(conversation: Conversation, messages: list[Message]) -> Stretch:
+    end = last_id(conversation)
+    if not messages:
+        return Stretch([], None, None, end, Reach())
+    older = messages[0].depth or None
+    newer = None if messages[-1].pk == end else messages[-1].depth
+    entries: list[Item | Compaction] = [
+        *items(conversation, messages),
+        *markers(conversation, older, newer),
+    ]
+    entries.sort(
+        key=lambda each: each.message.depth if isinstance(each, Item) else each.shown_after
+    )
+    return Stretch(entries, older, newer, end, transcripts.reach(conversation))
+
+
+def _versions(conversation: Conversation, messages: Collection[Message]) -> dict[int, Versions]:
+    others: dict[tuple[Any, ...], list[int]] = defaultdict(list)
+    aside = conversation.messages.filter(on_branch=False, depth__in=[m.depth for m in messages])
+    for pk, parent, role in aside.values_list("pk", "parent", "role"):
+        others[parent, role].append(pk)
+    versions = {}
+    for message in messages:
+        if siblings := others.get((message.parent_id, message.role)):
+            older = [pk for pk in siblings if pk < message.pk]
+            newer = [pk for pk in siblings if pk > message.pk]
+            versions[message.pk] = Versions(
+                number=len(older) + 1,
+                count=len(siblings) + 1,
+                previous=max(older, default=None),
+                next=min(newer, default=None),
+            )
+    return versions

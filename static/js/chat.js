@@ -1,0 +1,14 @@
+// What the chat page does, one module per behaviour.
+
+import "./announce.js";
+import "./commands.js";
+import "./composer.js";
+import "./copy.js";
+import "./drawers.js";
+import "./editor.js";
+import "./live.js";
+import "./morph.js";
+import "./reach.js";
+import "./scroll.js";
+import "./shortcuts.js";
+import "./socket.js";

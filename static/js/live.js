@@ -1,0 +1,72 @@
+// The ways in which HTML from the server takes its place. chat/pages/tab.py names one in each update.
+
+import { distrustLoaded, morph, morphChildren } from "./morph.js";
+import { keepingPlace } from "./scroll.js";
+
+const timeline = document.getElementById("timeline");
+const order = (element) => Number(element.dataset.order);
+
+// Messages and markers stand in order of depth. Those beyond what is loaded come with their page.
+function place(update) {
+  const [older, newer] = [".older", ".newer"].map((end) => timeline.querySelector(end));
+  for (const fresh of [...update.children]) {
+    if ((older && order(fresh) < order(older)) || (newer && order(fresh) >= order(newer) + 1)) continue;
+    const old = document.getElementById(fresh.id);
+    if (old && order(old) === order(fresh)) {
+      morph(old, fresh);
+    } else {
+      old?.remove();
+      const next = [...timeline.children].find((each) => order(each) > order(fresh));
+      timeline.insertBefore(fresh, next ?? newer);
+    }
+  }
+}
+
+const swaps = {
+  place,
+
+  mark(update) {
+    for (const marker of timeline.querySelectorAll(".compaction")) {
+      if (!update.children.namedItem(marker.id)) marker.remove();
+    }
+    place(update);
+  },
+
+  replace(update) {
+    distrustLoaded();
+    morphChildren(timeline, update.childNodes);
+    document.getElementById("app").dataset.version = update.dataset.version;
+  },
+
+  extend(page, button) {
+    button.replaceWith(page);
+  },
+
+  grow(update) {
+    const text = timeline.querySelector(`.running #${update.dataset.into}`);
+    if (text) morphChildren(text, update.children, text.children[update.dataset.keep] ?? null);
+  },
+
+  morph(update) {
+    for (const fresh of [...update.children]) {
+      const old = document.getElementById(fresh.id);
+      if (old) morph(old, fresh);
+    }
+  },
+
+  signal({ dataset }) {
+    document.dispatchEvent(new CustomEvent(dataset.name, { detail: dataset }));
+  },
+};
+
+htmx.defineExtension("live", {
+  handleSwap(name, target, update) {
+    if (!(name in swaps)) return false;
+    keepingPlace(() => swaps[name](update, target));
+    if (name !== "grow") {
+      htmx.process(name === "morph" ? document.getElementById("app") : timeline);
+      document.dispatchEvent(new CustomEvent("redrawn", { detail: name }));
+    }
+    return true;
+  },
+});

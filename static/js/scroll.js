@@ -1,0 +1,61 @@
+// The scroller is laid out from its end, so the browser itself follows a reply while the view is
+// there. Anywhere else, what is being read stays put.
+
+const scroller = document.getElementById("scroller");
+const timeline = document.getElementById("timeline");
+const toEnd = document.getElementById("to-end");
+
+let held = null; // what the user last clicked, which stays put even at the end
+
+const atEnd = () => scroller.scrollTop > -2 && !timeline.querySelector(".newer");
+const top = (element) => element.getBoundingClientRect().top;
+
+// The message being read, or nothing while the view follows the end.
+export function anchor() {
+  if (held?.isConnected) return held;
+  if (atEnd()) return null;
+  const edge = top(scroller);
+  const messages = [...timeline.querySelectorAll(".message")];
+  return messages.find((message) => message.getBoundingClientRect().bottom > edge);
+}
+
+export function keepingPlace(change) {
+  const element = anchor();
+  const before = element && top(element);
+  change();
+  if (element?.isConnected && top(element) !== before) scroller.scrollTop += top(element) - before;
+  offerEnd();
+}
+
+export function goToEnd() {
+  held = null;
+  scroller.scrollTop = 0;
+  if (timeline.querySelector(".newer")) document.dispatchEvent(new Event("end-wanted"));
+}
+
+function offerEnd() {
+  toEnd.hidden = scroller.scrollTop > -200 && !timeline.querySelector(".newer");
+}
+
+scroller.addEventListener("scroll", offerEnd, { passive: true });
+toEnd.addEventListener("click", () => {
+  goToEnd();
+  scroller.focus();
+});
+
+timeline.addEventListener("click", ({ target }) => {
+  held = target.closest("[data-holds]")?.closest(".message");
+  // Left alone, a disclosure at the end would open upwards.
+  const summary = target.closest("summary");
+  if (!summary) return;
+  const before = top(summary);
+  requestAnimationFrame(() => (scroller.scrollTop += top(summary) - before));
+}, { capture: true });
+
+document.addEventListener("redrawn", ({ detail }) => {
+  if (detail === "replace") held = null;
+});
+
+const linked = timeline.querySelector(".linked");
+linked?.scrollIntoView({ block: linked.offsetHeight > scroller.offsetHeight ? "start" : "center" });
+offerEnd();

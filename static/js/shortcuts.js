@@ -1,0 +1,40 @@
+// The keys that templates/chat/dialogs/help.html lists.
+
+import { isComposing } from "./sending.js";
+
+const byId = (id) => document.getElementById(id);
+const box = byId("draft");
+const search = byId("search");
+
+function action(event) {
+  const key = event.key?.toLowerCase();
+  if (event.ctrlKey || event.metaKey) {
+    if (key === "k" && !event.shiftKey) return () => byId("open-search").click();
+    if (key === "o" && event.shiftKey) return () => byId("new-chat").click();
+  } else if (key === "escape" && event.shiftKey) {
+    return () => box.focus();
+  } else if (event.target === box) {
+    const running = document.querySelector(".message.running");
+    if (key === "escape" && running && !document.querySelector(":popover-open")) return () => byId("stop").click();
+    if (key === "arrowup" && !box.value) return () => [...document.querySelectorAll("[data-edits]")].at(-1)?.click();
+  } else if (search.contains(event.target)) {
+    const stops = [...search.querySelectorAll("[type=search], #search-found :is(a, button)")];
+    const step = { arrowdown: 1, arrowup: -1 }[key];
+    if (step) return () => stops[stops.indexOf(event.target) + step]?.focus();
+    if (key === "enter" && event.target === stops[0]) return () => stops[1]?.click();
+    if (key === "escape") return () => search.close();
+  }
+}
+
+document.addEventListener("keydown", (event) => {
+  const run = !event.defaultPrevented && !isComposing(event) && action(event);
+  if (!run) return;
+  event.preventDefault();
+  run();
+});
+
+// Results would go stale, and might quote what is erased next.
+search.addEventListener("close", () => {
+  search.querySelector("input").value = "";
+  byId("search-found").replaceChildren();
+});
