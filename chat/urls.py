@@ -1,11 +1,26 @@
-from chat.views import chats, composer, connections, files, messages, search, tools, transfer
+from chat.views import (
+    chats,
+    compactions,
+    composer,
+    connections,
+    files,
+    messages,
+    pins,
+    receipts,
+    search,
+    tools,
+    transfer,
+)
 
 urlpatterns = [
     *chats.urlpatterns,
+    *compactions.urlpatterns,
     *composer.urlpatterns,
     *connections.urlpatterns,
     *files.urlpatterns,
     *messages.urlpatterns,
+    *pins.urlpatterns,
+    *receipts.urlpatterns,
     *search.urlpatterns,
     *tools.urlpatterns,
     *transfer.urlpatterns,
