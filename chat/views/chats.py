@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from chat import transcripts
+from chat import recall, transcripts
 from chat.actions import conversations, erasure
 from chat.models import Preferences
 from chat.pages import listing, timeline
@@ -27,6 +27,7 @@ def start(request: HttpRequest) -> HttpResponse:
 @never_cache  # A copy in the browser's cache would outlive erasure.
 def show(request: HttpRequest, id: UUID, depth: int | None = None) -> HttpResponse:
     conversation = own_chat(request, id)
+    recall.warm(conversation)
     stretch = timeline.around(conversation, depth)
     context = {
         "conversation": conversation,

@@ -27,6 +27,7 @@ WEIGHTS = {
 }
 # A word counts for a unit's neighbours too: an answer seldom repeats the words of its question.
 CONTEXT = ((-2, 0.4), (-1, 0.5), (2, 0.5), (1, 0.7), (0, 1.0))
+MATCH = 3.0  # The weight of keywords when a passage is judged by itself.
 K1, B = 1.2, 0.3  # BM25's constants
 MOST_TERMS = 32
 RELATED = 0.2  # The cosine below which two texts have nothing to do with each other.
@@ -97,7 +98,9 @@ def evidence(units: Units, question: Question) -> tuple[Scores, dict[str, Scores
     for on_page in units.occurrences(question.places):
         keywords[on_page] += PLACE
     meaning = _meaning(units, question)
-    matches = 3 * keywords + WEIGHTS["meaning"] * meaning
+    dated = _near_dates(units.days, question.periods)
+    matches = MATCH * keywords + WEIGHTS["meaning"] * meaning
+    matches += WEIGHTS["date"] * dated[units.of_passage]
     relevance = np.exp((units.best(matches) - matches.max()) / 2)
     coverage, context = _coverage(units, found)
     signals = {
@@ -105,7 +108,7 @@ def evidence(units: Units, question: Question) -> tuple[Scores, dict[str, Scores
         "meaning": units.best(meaning),
         "coverage": coverage / min(len(question.terms) + 1, MOST_TERMS),
         "context": context,
-        "date": _near_dates(units.days, question.periods),
+        "date": dated,
         "after": _shifted(relevance, 1),
         "before": _shifted(relevance, -1),
         "second_after": _shifted(relevance, 2),
@@ -113,7 +116,7 @@ def evidence(units: Units, question: Question) -> tuple[Scores, dict[str, Scores
         "length": np.log((units.tokens.astype(np.float32) + 5) / (USUAL_TOKENS + 5)) ** 2,
     }
     close = signals["meaning"] > RELATED
-    related = (context > 0) | (signals["keywords"] > 0) | (signals["date"] > 0.1)
+    related = (context > 0) | (signals["keywords"] > 0) | (dated > 0.1)
     return matches, signals, related | close | np.roll(close, 1) | np.roll(close, -1)
 
 

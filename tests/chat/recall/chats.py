@@ -1,0 +1,86 @@
+"""Chats laid straight into the database, and questions asked of them."""
+
+from datetime import UTC, datetime
+
+import numpy as np
+
+from chat import recall
+from chat.context.recalled import render
+from chat.context.values import Entry, Reach, Transcript, position
+from chat.models import Attachment, Message
+from knowledge import tokens
+from knowledge.models import File
+from knowledge.search.embedding import SCALE
+
+MARCH = datetime(2024, 3, 15, 10, tzinfo=UTC)
+
+
+def say(chat, *texts, at=MARCH, **fields):
+    parent = chat.branch().last()
+    said = []
+    for text in texts:
+        depth = parent.depth + 1 if parent else 0
+        parent = Message.objects.create(
+            conversation=chat,
+            parent=parent,
+            depth=depth,
+            role=["user", "assistant"][depth % 2],
+            text=text,
+            tokens=tokens.count(text),
+            created_at=at,
+            **fields,
+        )
+        said.append(parent)
+    return said
+
+
+def small_talk(chat, count=40, **fields):
+    return say(chat, *(f"Row {n} of the garden needs weeding." for n in range(count)), **fields)
+
+
+def attach(message, name, pages, **fields):
+    offsets = np.cumsum([0, *map(len, pages)]).tolist()
+    file = File.objects.create(
+        base=message.conversation.knowledge,
+        name=name,
+        size=1,
+        sha256=name,
+        status="ready",
+        text="".join(pages),
+        places=[[offset, f"page {n}"] for n, offset in enumerate(offsets[:-1], 1)],
+        **fields,
+    )
+    Attachment.objects.create(
+        conversation=message.conversation,
+        message=message,
+        file=file,
+        position=position(message.depth),
+    )
+    return file
+
+
+def find(chat, question, room=200, summary=None, before=()):
+    """As if the first `summary` messages, or all of them, had been summarised."""
+    end = chat.branch().count()
+    entries = [
+        Entry(10**9 + n, end + n, ["user", "assistant"][n % 2], text, 1)
+        for n, text in enumerate([*before, question])
+    ]
+    reach = Reach(summary=end if summary is None else summary)
+    transcript = Transcript(tuple(entries), reach=reach, open=True, searches_files=True)
+    return recall.find(chat, transcript, room)
+
+
+def recalled(chat, question, **options):
+    return render(find(chat, question, **options).passages)
+
+
+class Thesaurus:
+    """An embedding model that knows two subjects."""
+
+    def __init__(self, name):
+        self.name = name
+
+    def embed(self, text):
+        pets = any(word in text for word in ("pet", "spaniel"))
+        return (np.array([pets, not pets]).repeat(16) * SCALE / 4).astype(np.int8)
