@@ -5,6 +5,7 @@ from celery import shared_task
 from chat import recall
 from chat.actions import files, summaries
 from chat.replies import records
+from chat.transfer import jobs
 
 
 @shared_task
@@ -14,3 +15,4 @@ def sweep() -> None:
     summaries.resume()
     files.resume()
     recall.resume()
+    jobs.resume()

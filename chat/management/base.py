@@ -1,3 +1,5 @@
+import sys
+from io import TextIOWrapper
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -5,6 +7,7 @@ from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError
 
 from chat.errors import Refusal
+from chat.llm import ModelError
 from chat.models import Conversation
 
 
@@ -14,10 +17,13 @@ class ChatCommand(BaseCommand):
     requires_system_checks = []  # they load every view, which takes longer than most commands do
 
     def execute(self, *args: Any, **options: Any) -> str | None:
+        for stream in (sys.stdin, sys.stdout):
+            if isinstance(stream, TextIOWrapper):  # JSON is UTF-8, whatever the locale says
+                stream.reconfigure(encoding="utf-8", errors="replace")
         try:
             return super().execute(*args, **options)
-        except Refusal as refusal:
-            raise CommandError(refusal) from None
+        except (Refusal, ModelError) as error:
+            raise CommandError(error) from None
 
     def chat(self, id: str) -> Conversation:
         try:

@@ -98,6 +98,7 @@ def _node(message: Message, files: list[str | None], calls: list[Call]) -> Node:
         reasoning=message.reasoning,
         model=message.model_name,
         error=message.error,
+        carries_summary=message.carries_summary,
         files=files,
         calls=calls,
     )

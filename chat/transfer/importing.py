@@ -99,4 +99,4 @@ class Import:
 def read_files(conversation: Conversation) -> None:
     unread = conversation.knowledge.files.filter(status=File.Status.READING)
     for file_id in unread.values_list("pk", flat=True):
-        files.read(file_id)
+        files.read_file(file_id)

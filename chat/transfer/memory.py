@@ -11,6 +11,7 @@ from chat.context import summaries
 from chat.context.values import Statement
 from chat.models import Compaction, Conversation, Piece, Pin, Summary
 from chat.models.compactions import lines_of
+from chat.summaries.composing import summary_of
 from chat.transfer import values
 from chat.transfer.history import History
 from chat.transfer.values import Chat, Line
@@ -20,6 +21,7 @@ _COPIED = (
     "shown_after",
     "trigger",
     "undone",
+    "kept",
     "created_at",
     "files_reach",
     "results_reach",
@@ -36,17 +38,19 @@ _COPIED = (
 
 
 def load(conversation: Conversation, chat: Chat) -> None:
-    chat.pins = [
-        values.Pin(str(pin.pk), pin.text, key_of(pin.source_id), pin.since)
-        for pin in conversation.pins.filter(active=True)
-    ]
+    own = {node.key for node in chat.nodes}
+    for pin in conversation.pins.filter(active=True):
+        # In a continued chat, a pin's source is in another chat.
+        source = (str(pin.source_id), pin.since) if str(pin.source_id) in own else (None, None)
+        chat.pins.append(values.Pin(str(pin.pk), pin.text, *source))
     chat.pieces = [
         values.Piece(str(p.pk), str(p.last_id), p.start, p.end, _lines(p), p.merged, p.model_name)
         for p in conversation.pieces.order_by("pk")
     ]
+    in_use = conversation.summaries.filter(pk__in=conversation.compactions.values("summary"))
     chat.summaries = [
         values.Summary(str(summary.pk), summary.end, summary.written, _lines(summary))
-        for summary in conversation.summaries.order_by("pk")
+        for summary in in_use.order_by("pk")
     ]
     chat.compactions = [
         values.Compaction(
@@ -70,7 +74,8 @@ def unseen(chat: Chat, history: History) -> int:
 
 def store(conversation: Conversation, chat: Chat, history: History) -> None:
     for kind, item in _items(chat):
-        if history.id(kind, item.key) is None and (row := _row(conversation, item, history)):
+        if history.id(kind, item.key) is None:
+            row = _row(conversation, item, history)
             row.conversation = conversation
             row.save()
             history.record(kind, item.key, row.pk)
@@ -86,7 +91,7 @@ def _items(chat: Chat) -> Iterable[tuple[str, Item]]:
 
 def _row(
     conversation: Conversation, item: Item, history: History
-) -> Pin | Piece | Summary | Compaction | None:
+) -> Pin | Piece | Summary | Compaction:
     match item:
         case values.Pin():
             return Pin(
@@ -101,22 +106,12 @@ def _row(
                 merged=item.merged,
                 model_name=storable(item.model)[:200],
                 lines=lines_of(statements),
-                tokens=summaries.render(statements).tokens,
+                tokens=sum(map(summaries.size, statements)),
             )
         case values.Summary():
-            statements = _statements(item.lines)
-            rendered = summaries.render(statements)
-            return Summary(
-                end=item.end,
-                written=item.written,
-                lines=lines_of(statements),
-                text=rendered.text,
-                tokens=rendered.tokens,
-            )
+            return summary_of(conversation, _statements(item.lines), item.end, written=item.written)
         case values.Compaction():
             summary = conversation.summaries.filter(pk=history.id("Summary", item.summary)).first()
-            if item.summary and not summary:  # it has been replaced here since the last import
-                return None
             return Compaction(
                 through_id=history.id("message", item.through),
                 summary=summary,

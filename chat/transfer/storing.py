@@ -1,5 +1,6 @@
 """Stores what is new in one chat: all the counting first, then one short transaction."""
 
+from contextlib import suppress
 from datetime import datetime
 
 from django.conf import settings
@@ -7,9 +8,12 @@ from django.db import transaction
 from django.utils import timezone
 
 from chat import connections, events
+from chat.actions import branches, conversations
 from chat.actions.files import ERASED_RESULT
 from chat.actions.locking import changing
+from chat.actions.shortening import refresh_summary
 from chat.context.values import position
+from chat.errors import Refusal
 from chat.llm import values as llm
 from chat.models import Attachment, Conversation, Fingerprint, Ledger, Message, ToolCall
 from chat.tools import results
@@ -21,7 +25,6 @@ from knowledge import actions, tokens
 from knowledge.fields import storable
 from knowledge.models import File, KnowledgeBase
 
-TITLE_LENGTH = 200
 NO_RESULT = results.unknown("the imported chat has no result for this call.").text
 
 
@@ -105,6 +108,7 @@ class Arrival:
             created_at=at,
             model_name=storable(node.model)[:200],
             error=node.error,
+            carries_summary=node.carries_summary,
             reasoning=node.reasoning,
             text=node.text,
             tokens=tokens.count(storable(node.text)),
@@ -149,6 +153,8 @@ class Arrival:
             memory.store(self.conversation, self.chat, self.history)
         if not self.is_first:
             self._follow()
+        if self.chat.compactions:
+            refresh_summary(self.conversation)
         Conversation.objects.filter(pk=self.conversation.pk).update(active_at=self.active_at)
         self.conversation.active_at = self.active_at
         ledger = self.ledger
@@ -187,7 +193,8 @@ class Arrival:
         """Show the source's branch, unless the user has gone on here or chosen another."""
         shown = self.conversation.branch().values_list("pk", flat=True).last()
         if self.leaf_id and shown in (None, self.ledger.leaf_id):
-            pass
+            with suppress(Refusal):  # a reply is being written
+                branches.switch_to(self.conversation.messages.get(pk=self.leaf_id))
         events.chat_changed(self.conversation.pk)
 
 
@@ -196,11 +203,11 @@ def _conversation(chat: Chat, owner_id: int) -> Conversation:
     return Conversation(
         owner_id=owner_id,
         model=connections.default_model(),
-        title=" ".join((chat.title or opening).split())[:TITLE_LENGTH],
+        title=" ".join((chat.title or opening).split())[: conversations.MAX_TITLE_CHARS],
         title_generated=chat.title_generated,
         instructions=chat.instructions,
         archived=chat.archived,
         sample=chat.sample,
-        threshold=chat.threshold,
+        threshold=min(conversations.THRESHOLDS, key=lambda allowed: abs(allowed - chat.threshold)),
         shortens_itself=chat.shortens_itself,
     )

@@ -59,6 +59,7 @@ class Node:
     reasoning: str = ""
     model: str = ""
     error: str = ""
+    carries_summary: bool = False
     files: list[str | None] = field(default_factory=list)
     calls: list[Call] = field(default_factory=list)
 
@@ -120,6 +121,7 @@ class Compaction:
     removed_results: list[Position]
     model: str = ""
     failure: str = ""
+    kept: bool = False
 
 
 @dataclass(slots=True)
@@ -132,7 +134,7 @@ class Chat:
     archived: bool = False
     sample: bool = False
     title_generated: bool = True
-    threshold: Annotated[int, Interval(ge=1, le=100)] = 90
+    threshold: int = 90
     shortens_itself: bool = True
     current: str | None = None
     nodes: list[Node] = field(default_factory=list)

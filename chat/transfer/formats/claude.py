@@ -4,7 +4,7 @@ from typing import Any
 
 from chat.transfer.formats.dates import moment
 from chat.transfer.formats.folding import Part, Step, absent, as_text, extracted, fold
-from chat.transfer.formats.plain import content, text_of
+from chat.transfer.formats.plain import ROLES, content, text_of
 from chat.transfer.report import Report
 from chat.transfer.values import Chat, fingerprint
 
@@ -16,7 +16,7 @@ def read(record: dict[str, Any], report: Report) -> Chat:
     previous = None
     for message in record["chat_messages"]:
         key = as_text(message.get("uuid")) or fingerprint(previous or "", as_text(message))
-        asks = message["sender"].lower() in ("human", "user")
+        asks = ROLES[message["sender"].strip().lower()] == "user"
         steps.append(
             Step(
                 key,

@@ -91,11 +91,14 @@ def _is_sound(node: Node) -> bool:
 def _check_memory(chat: Chat, depths: dict[str, int]) -> None:
     """Nothing may reach past the message that it is tied to, or hide what no summary covers."""
     for pin in chat.pins:
-        _require(pin.source is None or pin.source in depths, f"pin {pin.key}")
+        tied = pin.source is None or (
+            pin.since is not None and pin.since <= depths.get(pin.source, -1)
+        )
+        _require(tied, f"pin {pin.key}")
     for piece in chat.pieces:
         tied = piece.start < piece.end == depths.get(piece.last, -1) + 1
         _require(tied and _within(piece.lines, piece.end), f"piece {piece.key}")
-    ends: dict[str | None, int] = {None: 0}
+    ends: dict[str, int] = {}
     for summary in chat.summaries:
         _require(_within(summary.lines, summary.end), f"summary {summary.key}")
         ends[summary.key] = summary.end
@@ -103,7 +106,9 @@ def _check_memory(chat: Chat, depths: dict[str, int]) -> None:
         end = depths.get(one.through, -1) + 1
         reach = max(one.files_reach, one.results_reach, one.activity_reach)
         tied = end > 0 and reach <= position(end) and one.summary_reach <= end
-        _require(tied and ends.get(one.summary) == one.summary_reach, f"compaction {one.key}")
+        # One without a summary has had it erased, and gets a digest when it comes into force.
+        covered = one.summary is None or ends.get(one.summary) == one.summary_reach
+        _require(tied and covered, f"compaction {one.key}")
 
 
 def _within(lines: Iterable[Line], end: int) -> bool:
