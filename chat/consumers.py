@@ -112,6 +112,10 @@ class ChatConsumer(AsyncJsonWebsocketConsumer):
     async def access_ended(self, event: Event) -> None:
         await self.send(update("signal", name="access-ended"), close=True)
 
+    async def events_lost(self, event: Event) -> None:
+        """Redis was away. Connecting again checks access, and catches up."""
+        await self.close(RECONNECT)
+
     def _catch_up(self, version: int | None) -> None:
         if not self.due.behind or version is None:
             self.due.behind, self.due.version = True, version
