@@ -107,7 +107,7 @@ def available() -> QuerySet[LanguageModel]:
 
 def target_of(model: LanguageModel) -> Target:
     connection = model.connection
-    configured = (settings.WINDOW if is_startup(model) else None) or model.window_override
+    configured = model.window_override or (settings.WINDOW if is_startup(model) else None)
     if connection.provider == providers.BUILTIN:
         own = builtin.downloads.current()
         detected: int | None = own.window

@@ -34,6 +34,8 @@ async def stream(endpoint: Endpoint, request: Request) -> AsyncGenerator[Event, 
             async with aclosing(_reply(endpoint, request, _body(attempts))) as events:
                 async for event in events:
                     begun = True
+                    if isinstance(event, Finished):
+                        event = replace(event, window=attempts.window)
                     yield event
             return
         except Rejected as error:

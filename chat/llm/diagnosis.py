@@ -104,9 +104,9 @@ OPTIONS = {
         r"enable-auto-tool-choice|requires --jinja|no endpoints found that support tool",
     ),
     "images": _any(
-        rf"(?:{UNSUPPORTED}).{{0,30}}(?:image (?:input|content)|images|image_url|vision|multimodal)",
+        rf"(?:{UNSUPPORTED}).{{0,30}}(?:image (?:input|content)|images|image_url|vision)",
         rf"(?:image input|images|image_url|vision).{{0,30}}(?:{UNSUPPORTED})",
-        r"not a multimodal model|no endpoints found that support image|required for image input",
+        r"not (?:a |support )multimodal|no endpoints found that support image|required for image input",
     ),
     "system": _any(r"system (?:role|messages?) .{0,10}not supported|developer instruction is not"),
 }

@@ -29,6 +29,7 @@ class Attempts:
     quirks: Quirks
     lowerings: int = 0
     waits: int = 0
+    window: int | None = None
 
     @property
     def max_tokens(self) -> int:
@@ -76,6 +77,7 @@ class Attempts:
             raise error
         lower = min(found.limit // 4, self.max_tokens // 2)
         self._lower(lower if (found.used or 0) + lower <= found.limit else 0, error)
+        self.window = found.limit
 
     def _lower(self, max_tokens: int, otherwise: ModelError) -> None:
         if max_tokens < SHORTEST_REPLY or self.lowerings == MOST_LOWERINGS:

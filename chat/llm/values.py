@@ -87,6 +87,7 @@ class Finished:
     calls: tuple[Call, ...] = ()
     usage: Usage | None = None
     echo: Echo | None = None
+    window: int | None = None  # if the server named it in refusing a longer reply
 
 
 Event = Text | Reasoning | Backoff | Finished

@@ -9,7 +9,7 @@ import os
 import sys
 import threading
 
-import xllamacpp
+import xllamacpp  # type: ignore[import-untyped]
 
 
 def end_with_parent() -> None:
