@@ -1,0 +1,84 @@
+"""The owner's changes to connections and their models."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from chat import connections, events, llm, loop
+from chat.errors import Refusal
+from chat.llm import discovery, providers, quirks
+from chat.llm.remedies import SHORTEST_REPLY
+from chat.llm.values import ChatMessage, Request
+from chat.models import Connection, LanguageModel
+
+
+@transaction.atomic
+def save_connection(connection: Connection) -> None:
+    stored = Connection.objects.filter(pk=connection.pk)
+    if stored.exclude(url=connection.url).exists():
+        connection.language_models.update(
+            detected_at=None, detected_window=None, slots=None, learned_at=None, calibration={}
+        )
+    connection.save()
+    events.models_changed()
+
+
+def remove(record: Connection | LanguageModel) -> None:
+    """The chats that used it go on with the start-up model."""
+    record.delete()
+    events.models_changed()
+
+
+def add_model(connection: Connection, name: str) -> LanguageModel:
+    """The first model added takes over from the built-in one, which is only a stopgap."""
+    model, _created = connection.language_models.get_or_create(name=name)
+    on_builtin = connections.startup_model().connection.provider == providers.BUILTIN
+    if on_builtin and connections.available().count() == 2:
+        make_default(model)
+    with suppress(llm.ModelError):  # it is asked again before the first reply
+        loop.run(connections.detect(connections.target_of(model)))
+    return model
+
+
+def save_model(model: LanguageModel, fields: list[str]) -> None:
+    """The owner's word replaces what errors have taught."""
+    model.learned_at = None
+    model.save(update_fields=[*fields, "learned_at"])
+    quirks.forget()
+    events.models_changed()
+
+
+@transaction.atomic
+def make_default(model: LanguageModel) -> None:
+    LanguageModel.objects.filter(is_default=True).update(is_default=False)
+    if not connections.is_startup(model):
+        LanguageModel.objects.filter(pk=model.pk).update(is_default=True)
+    events.models_changed()
+
+
+def offered_models(connection: Connection) -> list[str]:
+    with _refusing():
+        return loop.run(discovery.model_names(connections.endpoint_of(connection)))
+
+
+def try_model(model: LanguageModel) -> None:
+    """Look its window up again, and have it say a word, since a list of models may need no key."""
+    with _refusing():
+        target = connections.target_of(model)
+        if model.connection.provider != providers.BUILTIN:
+            loop.run(connections.detect(target))
+            target = connections.target_of(connections.available().get(pk=model.pk))
+        elif not target.ready:
+            raise Refusal(_("The built-in model is still being downloaded. Try again after that."))
+        request = Request((ChatMessage("user", "Say OK."),), SHORTEST_REPLY)
+        loop.run(llm.complete(target.endpoint, request))
+
+
+@contextmanager
+def _refusing() -> Iterator[None]:
+    try:
+        yield
+    except llm.ModelError as error:
+        raise Refusal(str(error)) from None
