@@ -1,4 +1,4 @@
-"""A generated title comes from the chat's first question alone, so erasure knows when it must go."""
+"""A generated title comes from the first question alone, so erasure knows when it must go."""
 
 from contextlib import suppress
 

@@ -59,10 +59,10 @@ def prepare(reply: Message, terms: Terms, earlier: Prepared | None) -> Prepared 
     # Past this no compaction could reach its target, and each turn would set off another.
     if not terms.limit:
         admission.check_preamble_within(now.transcript.preamble, now.budget, now.budget.total // 2)
-    if not conversation.shortens_itself:
-        if now.size > now.budget.room and _summary_on_its_way(conversation):
+    if not conversation.shortens_itself and now.size > now.budget.room:
+        if _summary_on_its_way(conversation):
             return Wait.SUMMARY
-        if now.size > now.budget.room and not terms.may_shorten:
+        if not terms.may_shorten:
             raise Held
     if _must_shorten(conversation, now, midway=earlier is not None and not terms.limit):
         trigger = Compaction.Trigger.REFUSAL if terms.limit else Compaction.Trigger.SEND

@@ -166,7 +166,7 @@ class Runner:
 
 
 def _room_for_results(sent: Prepared) -> int:
-    """Half of what the question leaves, so that the round before can stay while this one is read."""
+    """Half of what the question leaves, so that the round before this one can stay."""
     now = sent.situation
     question = now.transcript.entries[turns.question_index(now.transcript)]
     return max((now.question_room - sizes.entry_size(question, now.transcript.reach)) // 2, 50)

@@ -1,0 +1,33 @@
+from datetime import timedelta
+
+from django import template
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from chat.actions import compactions, summaries
+from chat.models import Compaction, Conversation, Pin, SummaryJob
+from chat.transcripts import Situation
+
+register = template.Library()
+
+
+@register.filter
+def confirms(compaction: Compaction) -> bool:
+    """A marker that answers /compact starts open."""
+    fresh = timezone.now() - compaction.created_at < timedelta(minutes=1)
+    return fresh and compaction.trigger == Compaction.Trigger.USER
+
+
+@register.simple_tag
+def summary_job(conversation: Conversation) -> SummaryJob:
+    return summaries.job_of(conversation)
+
+
+@register.simple_tag
+def can_lift(conversation: Conversation, situation: Situation) -> bool:
+    return compactions.can_lift(conversation, situation)
+
+
+@register.simple_tag
+def pins_of(conversation: Conversation) -> QuerySet[Pin]:
+    return conversation.pins.filter(active=True).select_related("source").defer("source__text")

@@ -1,0 +1,14 @@
+// The small forms of the marker and the pins tidy up after themselves.
+
+document.addEventListener("htmx:afterRequest", ({ detail: { elt: form, successful } }) => {
+  if (!successful) return;
+  if (form.dataset.onSuccess === "reset") form.reset();
+  if (form.dataset.onSuccess === "remove") form.closest("li").remove();
+});
+
+document.addEventListener("click", ({ target }) => {
+  const form = target.closest(".rewrite [data-cancels]")?.form;
+  const statement = form?.closest(".statement");
+  form?.remove();
+  statement?.querySelector("button").focus();
+});
