@@ -21,7 +21,7 @@ class Staged:
 @dataclass(frozen=True, slots=True)
 class Listed:
     file_id: int
-    message_id: int | None = None
+    depth: int | None = None  # of its message on this branch
     staged: bool = False
 
 
@@ -59,8 +59,8 @@ def groups(conversation: Conversation, reach: Reach) -> Groups:
     found.attached.extend(Listed(file_id, staged=True) for file_id in reversed(going))
     seen = set(going)
     sent = conversation.attachments.filter(message__on_branch=True).order_by("-position")
-    columns = "file", "message", "message__depth", "position", "file__searched", "file__excluded"
-    for file_id, message_id, depth, position, searched, excluded in sent.values_list(*columns):
+    columns = "file", "message__depth", "position", "file__searched", "file__excluded"
+    for file_id, depth, position, searched, excluded in sent.values_list(*columns):
         if file_id in seen:
             continue
         seen.add(file_id)
@@ -70,7 +70,7 @@ def groups(conversation: Conversation, reach: Reach) -> Groups:
             group = found.removed
         else:
             group = found.attached
-        group.append(Listed(file_id, message_id))
+        group.append(Listed(file_id, depth))
     elsewhere = File.objects.filter(base=conversation.knowledge_id, excluded=True).order_by("-pk")
     found.excluded.extend(
         Listed(file_id) for file_id in elsewhere.values_list("pk", flat=True) if file_id not in seen

@@ -1,0 +1,150 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.knowledge import samples
+
+NOTES = "The boat leaves from pier seven."
+FILLER = "Gulls circle the quay at dawn.\n"
+
+TRANSFER = """({ files = [], text }) => {
+  const transfer = new DataTransfer();
+  for (const [name, content] of files) transfer.items.add(new File([content], name));
+  if (text) transfer.setData("text/plain", text);
+  return transfer;
+}"""
+
+
+@pytest.fixture
+def box(page, chat):
+    page.goto(chat.get_absolute_url())
+    return page.get_by_role("textbox", name="Message")
+
+
+def choose(page, *files):
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Attach files").click()
+    chooser.value.set_files(
+        [
+            {"name": name, "mimeType": "application/octet-stream", "buffer": data}
+            for name, data in files
+        ]
+    )
+
+
+def send(page, box, model, text):
+    """Returns the request that the message led to."""
+    answer = f"Answer {len(model.requests) + 1}."
+    model.script(answer)
+    box.fill(text)
+    box.press("Enter")
+    expect(page.locator("#timeline")).to_contain_text(answer)
+    return model.requests[-1]
+
+
+def group(page, name):
+    return page.get_by_role("region", name=name)
+
+
+def act(page, name, action):
+    page.get_by_role("button", name=f"Actions for {name}").click()
+    page.locator(".menu:popover-open").get_by_text(action, exact=True).click()
+
+
+def test_a_file_is_attached_viewed_excluded_attached_again_and_deleted(page, box, model):
+    choose(page, ("notes.txt", NOTES.encode()), ("scan.pdf", samples.pdf("")))
+    expect(page.locator("#staged")).to_contain_text("of the window")
+    expect(page.locator("#staged")).to_contain_text("“scan.pdf” could not be read.")
+    assert NOTES in send(page, box, model, "Where from?").question
+
+    group(page, "Attached files").get_by_role("link", name="notes.txt").click()
+    expect(page.get_by_role("dialog", name="notes.txt")).to_contain_text(NOTES)
+    page.keyboard.press("Escape")
+    with page.expect_download() as download:
+        act(page, "notes.txt", "Download")
+    assert download.value.path().read_text() == NOTES
+
+    act(page, "notes.txt", "Exclude")
+    expect(group(page, "Excluded")).to_contain_text("notes.txt")
+    expect(page.locator("#timeline .file-chip")).to_contain_text("Excluded")
+    assert NOTES not in send(page, box, model, "Again?").text
+
+    page.get_by_role("button", name="Attach again").click()
+    expect(group(page, "Attached files")).to_contain_text("notes.txt")
+    assert NOTES in send(page, box, model, "And now?").question
+
+    act(page, "notes.txt", "Delete")
+    page.get_by_role("dialog").get_by_role("button", name="Delete").click()
+    expect(page.locator("#app")).not_to_contain_text("notes.txt")
+
+
+def test_a_file_too_large_is_searched_instead(page, box, model):
+    pages = [FILLER * 20] * 200
+    pages[149] = "The lighthouse keeper was Ada Voss."
+    box.fill("My draft")
+    choose(page, ("almanac.pdf", samples.pdf(*pages)))
+    notice = page.locator("#staged").get_by_role("alert")
+    expect(notice).to_contain_text(re.compile(r"takes [\d,]+ tokens, and there is room for [\d,]+"))
+    expect(group(page, "Attached files")).not_to_contain_text("almanac.pdf")
+    expect(box).to_have_value("My draft")
+
+    notice.get_by_role("button", name="Search it instead").click()
+    expect(group(page, "Attached files")).to_contain_text("Searched")
+    sent = send(page, box, model, "What does page 150 say?").question
+    assert "almanac.pdf, page 150" in sent
+    assert "Ada Voss" in sent
+
+
+@pytest.fixture
+def uploads(page):
+    """Uploads hang until the test lets them go on."""
+    held = []
+    page.route("**/files/", lambda route: held.append(route))
+    return held
+
+
+def test_enter_during_an_upload_waits_for_it(page, uploads, box, model):
+    choose(page, ("notes.txt", NOTES.encode()))
+    box.fill("Where from?")
+    box.press("Enter")
+    expect(page.get_by_role("progressbar", name="Uploading")).to_be_visible()
+    expect(page.get_by_text("will be sent when the upload ends")).to_be_visible()
+    uploads[0].continue_()
+    expect(page.locator("#timeline")).to_contain_text("Noted.")
+    assert [NOTES in request.question for request in model.requests] == [True]
+
+
+def test_a_file_that_fails_after_enter_leaves_the_draft(page, uploads, box, model):
+    choose(page, ("scan.pdf", samples.pdf("")))
+    box.fill("Read this")
+    box.press("Enter")
+    expect(page.get_by_text("will be sent when the upload ends")).to_be_visible()
+    uploads[0].continue_()
+    expect(page.locator("#staged")).to_contain_text("probably a scan")
+    expect(box).to_have_value("Read this")
+    assert not model.requests
+
+
+def test_files_can_be_dropped_and_pasted_and_a_long_paste_becomes_one(page, box, model):
+    dropped = page.evaluate_handle(TRANSFER, {"files": [["a.txt", "Alpha"], ["b.txt", "Beta"]]})
+    page.dispatch_event("main", "dragenter", {"dataTransfer": dropped})
+    expect(page.get_by_text("Drop files to attach them")).to_be_visible()
+    page.dispatch_event("main", "drop", {"dataTransfer": dropped})
+    paste = (
+        "(box, clipboardData) => box.dispatchEvent(new ClipboardEvent('paste', {clipboardData}))"
+    )
+    box.evaluate(paste, page.evaluate_handle(TRANSFER, {"files": [["c.txt", "Gamma"]]}))
+
+    page.context.grant_permissions(["clipboard-write"])
+    page.evaluate("text => navigator.clipboard.writeText(text)", FILLER * 100)
+    box.fill("Sum up: ")
+    box.press("ControlOrMeta+v")
+    page.get_by_role("button", name="Turn it into a file").click()
+    expect(box).to_have_value("Sum up: ")
+    expect(page.locator("#staged .file-name")).to_contain_text(
+        ["a.txt", "b.txt", "c.txt", "Pasted"]
+    )
+
+    sent = send(page, box, model, "Sum up").question
+    assert all(text in sent for text in ("Alpha", "Beta", "Gamma", FILLER * 100))

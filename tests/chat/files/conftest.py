@@ -1,0 +1,54 @@
+import pytest
+
+from chat import transcripts
+from chat.actions import files, messages
+from chat.files import groups
+from chat.models import Message
+from knowledge.models import File
+
+
+@pytest.fixture(autouse=True)
+def roomy(model):
+    model.resize(8192)
+
+
+@pytest.fixture
+def attach(chat):
+    def attach(name, content):
+        data = content.encode() if isinstance(content, str) else content
+        return File.objects.get(pk=files.attach(chat, name, data).file_id)
+
+    return attach
+
+
+@pytest.fixture
+def answered(chat, model):
+    return lambda: model.wait_for(lambda: not chat.messages.filter(status=Message.Status.RUNNING))
+
+
+@pytest.fixture
+def ask(chat, model, answered):
+    """Sends a message, and returns the last request that it led to."""
+
+    def ask(text, **options):
+        messages.send(chat, text, **options)
+        answered()
+        assert chat.branch().last().status == Message.Status.DONE
+        return model.requests[-1]
+
+    return ask
+
+
+@pytest.fixture
+def panel(chat):
+    """The names under each heading that has any."""
+
+    def panel():
+        found = groups(chat, transcripts.reach(chat))
+        return {
+            group: [File.objects.get(pk=each.file_id).name for each in listed]
+            for group in ("attached", "removed", "excluded")
+            if (listed := getattr(found, group))
+        }
+
+    return panel
