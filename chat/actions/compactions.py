@@ -22,6 +22,10 @@ from chat.transcripts import Situation
 MAX_FOCUS_CHARS = 500
 
 
+class NothingToShorten(Refusal):
+    pass
+
+
 def compact(conversation: Conversation, focus: str = "", up_to: Message | None = None) -> None:
     """Summarise now. The compaction is applied once its summary is written, or has failed."""
     if len(focus) > MAX_FOCUS_CHARS:
@@ -42,7 +46,7 @@ def compact(conversation: Conversation, focus: str = "", up_to: Message | None =
         if last and last.status == Message.Status.HELD:
             messages.retry(last, may_shorten=True)
         elif not plan:
-            raise Refusal(
+            raise NothingToShorten(
                 _("There is nothing to shorten: the newest turn stays, and too little is older.")
             )
 

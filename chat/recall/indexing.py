@@ -24,11 +24,11 @@ INLINE_TOKENS = 3_000
 REREAD = 6
 
 
-def index(conversation: Conversation) -> None:
+def index(conversation: Conversation, embeds: bool = True) -> None:
     """Index all that is new. It waits for the embedding model, and for each embedding."""
     while _index_words(conversation.pk):
         pass
-    while _embed(conversation.pk):
+    while embeds and _embed(conversation.pk):
         pass
 
 

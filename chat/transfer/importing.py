@@ -19,6 +19,8 @@ from chat.transfer.values import Chat
 from knowledge.models import File
 
 ATTEMPTS = 5
+# Embedding years of chats takes hours. Past this size, each chat is embedded when it is next used.
+EMBEDS_UP_TO = 8 * 2**20
 
 
 def import_chats(user: User, stream: IO[bytes]) -> list[Conversation]:
@@ -26,7 +28,7 @@ def import_chats(user: User, stream: IO[bytes]) -> list[Conversation]:
     run = Import(user, stream)
     conversations = [conversation for conversation in run.chats() if conversation]
     for conversation in conversations:
-        recall.index(conversation)
+        recall.index(conversation, run.embeds)
     if run.report.faults:
         raise Refusal(run.report.faults[0])
     return conversations
@@ -36,6 +38,7 @@ class Import:
     def __init__(self, user: User, stream: IO[bytes], restores: bool = False) -> None:
         self.user = user
         self.source = open_source(stream)
+        self.embeds = self.source.size <= EMBEDS_UP_TO
         self.restores = restores
         self.report = Report()
         self.ledgers: set[int] = set()

@@ -97,6 +97,8 @@ def resume() -> None:
 def _follow(job: ImportJob, run: Import) -> None:
     for conversation in run.chats():
         if conversation:
+            recall.index(conversation, embeds=False)
+        if conversation and run.embeds:
             recall.index_chat.delay_on_commit(str(conversation.pk))
         progress = {"percent": run.source.percent(), "report": asdict(run.report)}
         if not job.renew(**progress):

@@ -1,5 +1,6 @@
 """Stores what is new in one chat: all the counting first, then one short transaction."""
 
+import re
 from contextlib import suppress
 from datetime import datetime
 
@@ -131,7 +132,7 @@ class Arrival:
             message,
             index,
             call.round,
-            llm.Call(call.id, call.name or "tool", call.arguments),
+            llm.Call(call.id, _tool_name(call.name), call.arguments),
             said=call.said,
             result=clipped or whole,
             status=status,
@@ -196,6 +197,11 @@ class Arrival:
             with suppress(Refusal):  # a reply is being written
                 branches.switch_to(self.conversation.messages.get(pk=self.leaf_id))
         events.chat_changed(self.conversation.pk)
+
+
+def _tool_name(name: str) -> str:
+    """Providers refuse a request that has other characters in a name, such as ChatGPT's dots."""
+    return re.sub(r"[^A-Za-z0-9_-]", "_", name[:64]) or "tool"
 
 
 def _conversation(chat: Chat, owner_id: int) -> Conversation:

@@ -22,7 +22,11 @@ class Command(ChatCommand):
         conversation = self.chat(chat)
         with suppress(ModelError):  # the digest needs no model, and the summariser will say why
             loop.run(connections.prepare(connections.resolve(conversation)))
-        done = compactions.compact_and_wait(conversation, focus, sure=yes)
+        try:
+            done = compactions.compact_and_wait(conversation, focus, sure=yes)
+        except compactions.NothingToShorten as answer:
+            self.stdout.write(str(answer))
+            return
         self.stdout.write(f"Shortened from {done.tokens_before:,} to {done.tokens_after:,} tokens.")
         if done.summary and not done.summary.written:
             cause = done.failure or "This model writes no summaries."

@@ -38,7 +38,7 @@ class Command(ChatCommand):
         told = 0
         for conversation in run.chats():
             if conversation:
-                recall.index(conversation)
+                recall.index(conversation, run.embeds)
                 self.stdout.write(str(conversation.pk))
                 self.stdout.flush()
             if told + 5 <= (percent := run.source.percent()) < 100:

@@ -207,7 +207,12 @@ class _Draft:
     def _ask(self, asked: Asked, in_round: bool) -> None:
         if not in_round:
             self.round += 1
-        call = Call(asked.id, asked.name, as_text(asked.arguments), self.round)
+        call = Call(
+            asked.id or f"call_{len(self.node.calls)}",
+            asked.name,
+            as_text(asked.arguments),
+            self.round,
+        )
         call.said, self.texts = "\n\n".join(self.texts), []
         self.node.calls.append(call)
         for id in {asked.id, ""}:
