@@ -24,7 +24,7 @@ COMPLAINT_CHARACTERS = 400
 
 
 def listed_tools(server: ToolServer) -> list[dict[str, Any]]:
-    """Ask `server` for its tools, on a connection of its own. Refuses with the cause if it fails."""
+    """Ask `server` for its tools, on a connection of its own. A failure is a Refusal."""
     from chat.tools import sessions
 
     address = Address.of(server)

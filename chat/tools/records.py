@@ -51,9 +51,9 @@ def new_call(
 def begin(
     reply: Message, said: str, calls: Sequence[Call], echo: Echo | None, tools: dict[str, Tool]
 ) -> list[ToolCall]:
-    """Record a round of `calls`, unless the reply has been taken from its runner."""
+    """Record a round of `calls`, unless the reply was stopped or taken from its runner."""
     with changing(reply.conversation):
-        if not reply.held().update(text="", tokens=0):
+        if not reply.held().filter(status=Message.Status.RUNNING).update(text="", tokens=0):
             return []
         reply.text, reply.tokens = "", 0
         last = reply.tool_calls.only("message", "position", "round").last()
@@ -135,11 +135,9 @@ def settle(calls: QuerySet[ToolCall], result: Result) -> int:
     )
 
 
-def abandon(reply_id: int, round: int | None = None) -> None:
+def abandon(reply_id: int) -> None:
     """End a reply's unfinished calls: nobody is running them any more."""
     calls = ToolCall.objects.filter(message=reply_id, status__in=ToolCall.UNFINISHED)
-    if round is not None:
-        calls = calls.filter(round=round)
     if call := calls.select_related("message__conversation").first():
         with changing(call.message.conversation):
             calls.filter(status=Status.ASKING).update(status=Status.DECLINED)

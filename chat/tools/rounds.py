@@ -23,17 +23,15 @@ async def run_round(
     reply: Message, said: str, calls: Sequence[Call], echo: Echo | None, room: int
 ) -> None:
     """Give each of `calls` a result. Together, as sent, these take at most `room` tokens."""
-    rows = await in_database(_begin)(reply, said, calls, echo)
-    unfinished = [row for row in rows if row.status in ToolCall.UNFINISHED]
-    if not unfinished:
-        return
-    room -= sum(row.sent_tokens for row in rows if row not in unfinished)
     try:
+        rows = await in_database(_begin)(reply, said, calls, echo)
+        unfinished = [row for row in rows if row.status in ToolCall.UNFINISHED]
+        room -= sum(row.sent_tokens for row in rows if row not in unfinished)
         async with asyncio.TaskGroup() as group:
             for row in unfinished:
                 group.create_task(_see_through(row, room // len(unfinished)))
     finally:
-        await asyncio.shield(in_database(records.abandon)(reply.pk, rows[0].round))
+        await asyncio.shield(in_database(records.abandon)(reply.pk))
 
 
 def _begin(reply: Message, said: str, calls: Sequence[Call], echo: Echo | None) -> list[ToolCall]:

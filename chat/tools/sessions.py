@@ -127,7 +127,7 @@ class Session:
 
 
 async def _hold(address: Address, opened: asyncio.Future[Client], closing: asyncio.Event) -> None:
-    """The SDK must open and close a connection in one task, which no reply lives long enough for."""
+    """The SDK must open and close a connection in one task, and it outlives any reply."""
     try:
         with open(os.devnull, "w") as errors:  # noqa: ASYNC230, PTH123
             async with connected(address, errors) as client:

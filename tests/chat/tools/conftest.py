@@ -1,0 +1,41 @@
+import pytest
+
+from chat import loop
+from chat.actions import tools as actions
+from chat.models import ToolServer
+from chat.tools import rounds, sessions
+from tests.chat.tools import workshop
+
+
+@pytest.fixture(scope="package")
+def url():
+    with workshop.serving() as url:
+        yield url
+
+
+@pytest.fixture(autouse=True)
+def roomy(model, monkeypatch):
+    model.resize(16_384)
+    monkeypatch.setattr(rounds, "POLL_SECONDS", 0.01)
+    yield
+    loop.run(sessions.close_all())
+
+
+@pytest.fixture
+def reply(chat):
+    return workshop.open_turn(chat)
+
+
+@pytest.fixture
+def connect(chat):
+    """Adds a server and switches it on. Unless it `asks`, all its tools are always allowed."""
+
+    def connect(asks=False, **fields):
+        server = ToolServer(owner=chat.owner, name="Shop", **fields)
+        actions.save_server(server)
+        actions.switch_on(chat, server)
+        if not asks:
+            server.switches.update(allowed=[tool["name"] for tool in server.tools])
+        return server
+
+    return connect
