@@ -23,7 +23,7 @@ document.addEventListener("htmx:confirm", (event) => {
 
 // A form that went through is done: its dialog closes, and its fields follow the server again.
 document.addEventListener("htmx:afterRequest", ({ target, detail }) => {
-  if (detail.xhr.status !== 204 || !target.matches("dialog form, form[data-resets]")) return;
-  target.closest("dialog")?.close();
+  if (detail.xhr.status !== 204 || !target.matches("dialog form")) return;
+  target.closest("dialog").close();
   target.reset();
 });

@@ -1,6 +1,6 @@
 // The ways in which HTML from the server takes its place. chat/pages/tab.py names one in each update.
 
-import { distrustLoaded, morph, morphChildren } from "./morph.js";
+import { morph, morphChildren } from "./morph.js";
 import { keepingPlace } from "./scroll.js";
 
 const timeline = document.getElementById("timeline");
@@ -33,7 +33,8 @@ const swaps = {
   },
 
   replace(update) {
-    distrustLoaded();
+    // What these have loaded may quote something that has just been erased.
+    for (const lazy of timeline.querySelectorAll("[data-lazy]")) lazy.remove();
     morphChildren(timeline, update.childNodes);
     document.getElementById("app").dataset.version = update.dataset.version;
   },

@@ -1,14 +1,6 @@
 // Makes an element like a newer rendering of it in place, so that focus, typed text, selection and
 // whatever is open all stay. So do children marked data-guest, and what htmx has loaded into an
-// element that the server leaves empty.
-
-let loaded = new WeakSet();
-document.addEventListener("htmx:beforeSwap", ({ detail }) => loaded.add(detail.target));
-
-// What was loaded may quote something that has since been erased.
-export function distrustLoaded() {
-  loaded = new WeakSet();
-}
+// element marked data-lazy.
 
 export function morph(old, fresh) {
   if (old.isEqualNode(fresh)) return;
@@ -22,7 +14,7 @@ export function morph(old, fresh) {
     if (value === null) old.removeAttribute(name);
     else if (value !== old.getAttribute(name)) old.setAttribute(name, value);
   }
-  if (fresh.hasChildNodes() || !loaded.has(old)) morphChildren(old, fresh.childNodes);
+  if (!old.hasAttribute("data-lazy")) morphChildren(old, fresh.childNodes);
 }
 
 // Leaves the nodes before `start` as they are.

@@ -1,0 +1,3 @@
+document.addEventListener("redrawn", () => {
+  document.title = `${document.querySelector("#chat-header h1").textContent} · Longthread`;
+});
