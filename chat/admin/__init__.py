@@ -1,0 +1,11 @@
+"""The admin shows everything about a chat, and changes it only through the product's actions."""
+
+from django.contrib import admin
+from django.utils.translation import gettext_lazy as _
+
+from chat.admin import compactions, conversations, messages, servers
+
+__all__ = ["compactions", "conversations", "messages", "servers"]
+
+admin.site.site_header = admin.site.site_title = _("Longthread admin")
+admin.site.index_title = _("Inspect chats")
