@@ -82,10 +82,14 @@ def cut_ahead(transcript: Transcript, budget: Budget, written: int) -> int | Non
         return None
     goal = budget.recalling().target - growth
     cuts = list(draft.cuts(older))
-    if not cuts or _first_within(cuts, goal).depth <= written:
+    if not cuts or _first_within(cuts, goal + _slack(budget)).depth <= written:
         return None
-    # The turn that crosses the threshold overshoots it, so go a little further than needed.
-    return _first_within(cuts, goal - budget.total // 20).depth
+    return _first_within(cuts, goal).depth
+
+
+def _slack(budget: Budget) -> int:
+    """A summary that is ready is worth missing the target by this much."""
+    return budget.target // 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -176,8 +180,9 @@ class _Draft:
         if not (cuts := list(self.cuts(some))):
             return
         needed = _first_within(cuts, goal)
-        ready = (cut for cut in cuts if cut.depth >= needed.depth and cut.depth in self.written)
-        cut = next(ready, needed)
+        near = _first_within(cuts, min(goal + _slack(self.budget), self.budget.recalling().total))
+        ready = [cut for cut in cuts if cut.depth >= near.depth and cut.depth in self.written]
+        cut = _first_within(ready, goal) if ready else needed
         reach = replace(self.reach, summary=cut.depth)
         self._advance(Step.SUMMARISE, reach, self.size - cut.size, cut.depth - 1)
         self.summary, self.unread, self.budget = cut.summary_room, 0, self.budget.recalling()

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from chat import admission, connections, llm, loop, transcripts
+from chat import admission, connections, llm, loop, recall, transcripts
 from chat.actions import shortening
 from chat.context import values
 from chat.context.values import Entry, FileUse, position
@@ -18,6 +18,7 @@ from knowledge import tokens
 def preview(conversation: Conversation, questions: Iterable[str]) -> Iterator[dict[str, Any]]:
     """The body that each question, asked alone, would send. Nothing is stored."""
     loop.run(connections.prepare(connections.resolve(conversation)))
+    recall.index(conversation)  # A reply would not wait for this, but a preview shows it all.
     base = transcripts.situation(conversation, words=True)
     room = admission.question_room(conversation)
     for text in questions:

@@ -7,7 +7,7 @@ from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from chat import events, receipts, tools, transcripts
+from chat import events, recall, receipts, tools, transcripts
 from chat.actions import titles, upkeep
 from chat.actions.locking import changing
 from chat.context import meter
@@ -76,6 +76,7 @@ def return_to_draft(reply: Message, reason: str) -> bool:
         events.chat_changed(conversation.pk)
         if reply.children.exists() or question.versions().count() > 1 or not reply.held().exists():
             return False
+        recall.forget(conversation, [question.pk])
         conversation.messages.filter(pk__in=[question.pk, reply.pk]).delete()
         conversation.returned_draft = question.text
         conversation.save(update_fields=["returned_draft"])

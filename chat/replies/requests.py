@@ -57,8 +57,8 @@ def prepare(reply: Message, terms: Terms, earlier: Prepared | None) -> Prepared 
     if not now.transcript.open:
         raise Message.DoesNotExist
     # Past this no compaction could reach its target, and each turn would set off another.
-    if not terms.limit:
-        admission.check_preamble_within(now.transcript.preamble, now.budget, now.budget.total // 2)
+    most = now.budget.room if terms.limit else now.budget.total // 2
+    admission.check_preamble_within(now.transcript.preamble, now.budget, most)
     if not conversation.shortens_itself and now.size > now.budget.room:
         if _summary_on_its_way(conversation):
             return Wait.SUMMARY

@@ -10,11 +10,9 @@ from typing import Any, TypeVar
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from chat import connections, llm, loop
+from chat import connections, llm, loop, transcripts
 from chat.connections import Target
 from chat.context import notes
-from chat.context.budget import Budget, reply_allowance
-from chat.context.calibration import Calibration
 from chat.context.notes import Source
 from chat.context.values import Statement
 from chat.llm.values import Completion, Request
@@ -26,6 +24,8 @@ T = TypeVar("T")
 # Models overlook more of a longer text, and a shorter call is cheaper to lose.
 LONGEST_READ = 32_000
 SHORTEST_READ = 200
+# A summarising model may never have answered a chat, which is how counts get corrected.
+FILL = 0.85
 WATCH_SECONDS = 0.1
 RENEW_SECONDS = 1
 # A reply that has been silent this long, on a server of unknown slots, is probably queued.
@@ -54,10 +54,8 @@ class Summariser:
         self.spent = Spent()
         self.chat_target = connections.resolve(job.conversation)
         self.target = self._ready()
-        window = self.target.window
-        allowance = reply_allowance(window, self.target.reply_allowance)
-        self.budget = Budget(window, allowance, Calibration(**self.target.calibration))
-        free = self.budget.room - notes.PROMPT_TOKENS - count(job.focus)
+        self.budget = transcripts.budget(job.conversation, self.target)
+        free = int(self.budget.room * FILL) - notes.PROMPT_TOKENS - count(job.focus)
         self.room = max(min(free, LONGEST_READ), SHORTEST_READ)
 
     def ask(self, sources: Sequence[Source], tokens: int, *, merging: bool) -> list[Statement]:

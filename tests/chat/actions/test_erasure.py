@@ -1,0 +1,92 @@
+from pathlib import Path
+
+import pytest
+from django.apps import apps
+from django.db import connection
+
+from chat.actions import compactions, conversations, erasure, files, messages, pins
+from chat.models import Conversation, Message
+from tests.scripted import Reply
+from tests.talking import ask, history, settle
+
+SECRET = "zanzibarquokka"
+
+
+def traces():
+    """The tables that hold the secret and, on SQLite, the files whose bytes do."""
+    models = [
+        *apps.get_app_config("chat").get_models(),
+        *apps.get_app_config("knowledge").get_models(),
+    ]
+    found = {model.__name__ for model in models if SECRET in str(list(model.objects.values()))}
+    if connection.vendor == "sqlite":
+        database = Path(connection.settings_dict["NAME"])
+        stored = database.parent.glob(f"{database.name}*")
+        found |= {path.name for path in stored if SECRET.encode() in path.read_bytes()}
+    return found
+
+
+@pytest.fixture
+def question(model, chat):
+    """A secret that has spread everywhere it can."""
+    model.name_chat = f"About {SECRET}"
+    files.attach(chat, f"{SECRET}.txt", f"{SECRET} in a file".encode())
+    first = ask(chat, f"The password is {SECRET}, version one.").parent
+    question = messages.edit(first, f"The password is {SECRET}, version two.")
+    settle()
+    model.script(Reply(calls=[("search_chat", {"query": "password"})]), "Found it.")
+    ask(chat, "Search for the password.")
+    pins.pin_message(question)
+    history(chat, 10)
+    model.script_summaries(f"- The password is {SECRET} [0]\n- It was {SECRET} [2]")
+    compaction = compactions.compact_and_wait(chat)
+    compactions.strike(chat, compaction.summary_id, 0, rewritten=f"Really {SECRET}")
+    ask(conversations.continue_in_new_chat(chat), "Go on")
+    ask(chat, "What is the password?")
+    assert traces() >= {"Conversation", "File", "Message", "Piece", "Pin", "Summary", "ToolCall"}
+    return question
+
+
+def test_forget_erases_every_version_and_all_that_was_derived(model, chat, question):
+    depths = list(chat.branch().values_list("depth", flat=True))
+    erasure.forget(question)
+
+    assert traces() == set()
+    assert list(chat.branch().values_list("depth", flat=True)) == depths
+    assert chat.markers().get().summary.written
+    for each in Conversation.objects.all():
+        assert ask(each, "What is the password?").status == "done"
+        assert SECRET not in str(model.requests[-1].body)
+
+
+def test_clear_erases_everything_but_the_settings(model, chat, question):
+    conversations.configure(chat, instructions="Be brief.", threshold=80, shortens_itself=True)
+    erasure.clear(chat)
+
+    assert traces() == set()
+    ask(chat, "Hello")
+    assert model.requests[-1].text == "Be brief.\nHello"
+
+
+def test_delete_leaves_no_trace(chat, question):
+    erasure.delete(chat)
+    assert traces() == set()
+    assert not Conversation.objects.filter(pk=chat.pk).exists()
+
+
+def test_a_title_that_the_user_gave_stays(model, chat):
+    ask(chat, "Hello")
+    conversations.rename(chat, "Ferries")
+    erasure.clear(chat)
+    chat.refresh_from_db()
+    assert chat.title == "Ferries"
+
+
+@pytest.mark.parametrize("erase", [erasure.forget, lambda reply: erasure.clear(reply.conversation)])
+def test_a_reply_erased_while_it_streams_stays_erased(model, chat, erase):
+    model.script(Reply(SECRET, then="hang"))
+    messages.send(chat, "Go")
+    model.wait_for(lambda: chat.branch().last().text)
+    erase(Message.objects.get(role="assistant"))
+    settle()
+    assert traces() == set()

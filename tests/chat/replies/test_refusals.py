@@ -1,0 +1,73 @@
+"""When the server finds a request too long after all."""
+
+import pytest
+
+from chat import connections
+from tests.scripted import Error
+from tests.talking import ask, history
+
+NO_FIGURES = {"error": {"message": "Please reduce the length.", "code": "context_length_exceeded"}}
+PER_MINUTE = {
+    "error": {
+        "message": "Request too large on tokens per minute (TPM): Limit 2500, Requested 3900.",
+        "code": "rate_limit_exceeded",
+    }
+}
+
+
+def test_a_smaller_window_than_configured_is_learned_and_the_message_resent(model, chat):
+    history(chat, 14)
+    model.window = 2_048
+    reply = ask(chat, "And now?")
+
+    assert reply.status == "done"
+    assert (model.requests[0].status, model.requests[-1].status) == (400, 200)
+    assert chat.markers().get().trigger == "refusal"
+    assert connections.resolve(chat).window == 2_048
+    model.requests.clear()
+    for _ in range(5):
+        ask(chat, "And the ferry near the harbour?")
+    assert {request.status for request in model.requests} == {200}
+
+
+def test_a_tokenizer_that_counts_twice_as_many_is_corrected_for(model, chat):
+    history(chat, 14)
+    model.counter = lambda text: int(len(text.split()) * 2.4)
+    assert ask(chat, "And now?").status == "done"
+    assert connections.resolve(chat).window == 4_096
+
+
+def test_each_resend_is_strictly_smaller_and_there_are_three_at_most(model, chat):
+    model.resize(32_768)
+    history(chat, 100)
+    model.answer = Error(400, NO_FIGURES)
+    reply = ask(chat, "And now?")
+
+    sizes = [request.tokens for request in model.requests]
+    assert len(sizes) == 4
+    assert sizes == sorted(set(sizes), reverse=True)
+    assert reply.status == "failed"
+    assert connections.resolve(chat).window == 32_768
+
+
+def test_a_server_that_names_no_window_teaches_one_by_what_it_accepts(model, chat):
+    model.resize(32_768)
+    history(chat, 60)
+    model.answer = lambda r: Error(400, NO_FIGURES) if r.tokens + r.max_tokens > 8_192 else "Yes."
+    assert ask(chat, "And now?").status == "done"
+    assert connections.resolve(chat).window <= 8_192
+
+
+def test_a_limit_per_minute_shrinks_the_request_but_never_passes_for_the_window(model, chat):
+    history(chat, 15)
+    model.answer = lambda r: Error(413, PER_MINUTE) if r.tokens + r.max_tokens > 2_500 else "Yes."
+    assert ask(chat, "And now?").status == "done"
+    assert connections.resolve(chat).window == 4_096
+
+
+@pytest.mark.parametrize("status", [402, 429])
+def test_a_spent_quota_shortens_nothing(model, chat, status):
+    history(chat, 10)
+    model.answer = Error(status, "You exceeded your daily quota: too many tokens. Check billing.")
+    assert ask(chat, "And now?").status == "failed"
+    assert not chat.compactions.exists()
