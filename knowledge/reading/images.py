@@ -35,7 +35,10 @@ def _fitted(image: Image.Image) -> Image.Image:
     scale = min(1, MAX_EDGE / max(image.size), sqrt(MAX_PIXELS / (image.width * image.height)))
     edge = int(max(image.size) * scale)
     image.draft(None, (edge, edge))
-    image = ImageOps.exif_transpose(image).convert("RGBA")
+    image = ImageOps.exif_transpose(image)
+    if image.mode == "I;16":  # Converting would clip its greys to white.
+        image = image.point(lambda value: value / 257)
+    image = image.convert("RGBA")
     image.thumbnail((edge, edge), Image.Resampling.LANCZOS)
     flat = Image.new("RGB", image.size, "white")
     flat.paste(image, mask=image)

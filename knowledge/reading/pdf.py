@@ -15,7 +15,8 @@ NO_TEXT = "(No text on this page. It may be a scan or a picture.)"
 def read(data: bytes) -> Reading:
     try:
         with closing(pypdfium2.PdfDocument(data)) as document:
-            pages = {number: _text(page) for number, page in enumerate(document, 1)}
+            document.init_forms()
+            pages = {index + 1: _text(document, index) for index in range(len(document))}
     except pypdfium2.PdfiumError as error:
         locked = error.err_code in {FPDF_ERR_PASSWORD, FPDF_ERR_SECURITY}
         raise Unreadable(Problem.ENCRYPTED if locked else Problem.CORRUPT) from error
@@ -26,8 +27,11 @@ def read(data: bytes) -> Reading:
     return replace(Reading.of_parts(Kind.PDF, parts), blank_pages=blank)
 
 
-def _text(page: pypdfium2.PdfPage) -> str:
-    with closing(page):
+def _text(document: pypdfium2.PdfDocument, index: int) -> str:
+    if document.formenv:  # What was typed into a form is page text only once it is flattened.
+        with closing(document[index]) as page:
+            page.flatten()
+    with closing(document[index]) as page:
         text = page.get_textpage().get_text_bounded()
     # PDFium's mark for a hyphen at the end of a line.
     return plain(text).replace("\x02", "-").strip()

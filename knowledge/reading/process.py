@@ -1,7 +1,9 @@
 """Parsers of strangers' files may crash, hang or swell, so each file gets a process of its own."""
 
 import json
+import logging
 import os
+import re
 import subprocess
 import sys
 from base64 import b64decode, b64encode
@@ -10,9 +12,12 @@ from pathlib import Path
 
 from knowledge.reading.values import MAX_SECONDS, Kind, Problem, Reading, Unreadable
 
+logger = logging.getLogger(__name__)
+
 ROOT = Path(__file__).parents[2]
 # The child gets what Python needs to start, and none of the server's keys.
 INHERITED = ("LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONPATH", "SYSTEMROOT")
+EXCEPTION = re.compile(r"^[\w.]+(?:Error|Exception)\b", re.MULTILINE)
 
 
 def read_apart(name: str, data: bytes) -> Reading:
@@ -30,6 +35,9 @@ def read_apart(name: str, data: bytes) -> Reading:
     except subprocess.TimeoutExpired:
         raise Unreadable(Problem.TOO_SLOW) from None
     if child.returncode:
+        # Only the exception's name, since its message may quote the file.
+        raised = EXCEPTION.findall(child.stderr.decode(errors="replace"))
+        logger.warning("A reader ended with status %d %s", child.returncode, raised[-1:])
         # Native code that runs out of memory is ended by a signal.
         raise Unreadable(Problem.TOO_COMPLEX if child.returncode < 0 else Problem.CORRUPT)
     return _decode(child.stdout)

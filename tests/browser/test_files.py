@@ -95,6 +95,12 @@ def test_a_file_too_large_is_searched_instead(page, box, model):
     assert "almanac.pdf, page 150" in sent
     assert "Ada Voss" in sent
 
+    group(page, "Attached files").get_by_role("link", name="almanac.pdf").click()
+    viewer = page.get_by_role("dialog", name="almanac.pdf")
+    viewer.get_by_role("spinbutton", name="Part").fill("5")
+    page.keyboard.press("Enter")
+    expect(viewer).to_contain_text("Ada Voss")
+
 
 @pytest.fixture
 def uploads(page):

@@ -152,11 +152,14 @@ def epub(text):
     return archive({"mimetype": "application/epub+zip", **parts})
 
 
-def pdf(*pages, password=False):
+def pdf(*pages, password=False, filled_in=""):
     """One page for each text, of which an empty one makes a blank page."""
     kids = " ".join(f"{4 + 2 * n} 0 R" for n in range(len(pages)))
+    field = f"{4 + 2 * len(pages)} 0 R"
+    form = f"/AcroForm<</Fields[{field}]/DR<</Font<</F 3 0 R>>>>>>" if filled_in else ""
+    fields = f"/Annots[{field}]" if filled_in else ""
     objects = [
-        "<</Type/Catalog/Pages 2 0 R>>",
+        f"<</Type/Catalog/Pages 2 0 R{form}>>",
         f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}/MediaBox[0 0 595 842]>>",
         "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
     ]
@@ -164,10 +167,13 @@ def pdf(*pages, password=False):
         lines = "".join(f"({line})'" for line in text.splitlines())
         stream = f"BT/F 9 Tf 12 TL 40 800 Td{lines} ET"
         objects += [
-            f"<</Type/Page/Parent 2 0 R/Resources<</Font<</F 3 0 R>>>>"
+            f"<</Type/Page/Parent 2 0 R/Resources<</Font<</F 3 0 R>>>>{fields}"
             f"/Contents {len(objects) + 2} 0 R>>",
             f"<</Length {len(stream)}>>stream\n{stream}\nendstream",
         ]
+    objects.append(
+        f"<</Subtype/Widget/FT/Tx/T(name)/V({filled_in})/Rect[90 780 290 800]/DA(/F 9 Tf)>>"
+    )
     body, table = "%PDF-1.4\n", "0000000000 65535 f \n"
     for number, content in enumerate(objects, 1):
         table += f"{len(body):010} 00000 n \n"

@@ -143,6 +143,10 @@ def test_a_pdf_knows_its_pages_and_reports_those_without_text():
     assert "[Page 2]\n(No text on this page." in reading.text
 
 
+def test_a_filled_in_form_has_its_answers():
+    assert "Ada Voss" in formats.read(".pdf", samples.pdf("Name:", filled_in="Ada Voss")).text
+
+
 @pytest.mark.parametrize(
     ("suffix", "data", "expected"),
     [
@@ -181,9 +185,10 @@ def test_a_photo_is_sent_upright_small_and_without_its_metadata():
     assert b"Camera maker" not in reading.picture
 
 
-def test_a_transparent_image_is_put_on_white():
-    reading = formats.read(".png", samples.image(mode="RGBA", color=(0, 0, 0, 0)))
-    assert Image.open(BytesIO(reading.picture)).getpixel((0, 0)) == (255, 255, 255)
+@pytest.mark.parametrize(("mode", "color", "grey"), [("RGBA", 0, 255), ("I;16", 25_700, 100)])
+def test_transparent_and_deep_images_keep_their_look(mode, color, grey):
+    reading = formats.read(".png", samples.image(mode=mode, color=color))
+    assert Image.open(BytesIO(reading.picture)).getpixel((0, 0)) == (grey, grey, grey)
 
 
 class TestTheChildProcess:

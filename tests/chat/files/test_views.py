@@ -40,7 +40,7 @@ def test_a_long_text_is_viewed_a_part_at_a_time(client, attach):
     url = reverse("file", args=[attach("a.txt", "é" * PART + "The end").pk])
     assertNotContains(client.get(url), "The end")
     assertContains(client.get(url, {"part": 2}), "\nThe end</pre>")
-    assertContains(client.get(url, {"part": "last"}), "Part 1 of 2")
+    assertContains(client.get(url, {"part": "last"}), "é" * PART)
 
 
 def test_markup_in_a_file_or_its_name_stays_text(client, chat, attach):
