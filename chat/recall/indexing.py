@@ -7,7 +7,7 @@ from uuid import UUID
 from celery import shared_task
 from django.conf import settings
 from django.db import connection
-from django.db.models import F
+from django.db.models import F, Sum
 
 from chat import connections
 from chat.models import Conversation, Message
@@ -15,7 +15,7 @@ from chat.recall.quoting import spoken
 from knowledge.models import File, KnowledgeBase
 from knowledge.search import embedding, index_file
 from knowledge.search.indexing import Text, embed_some, index_texts, withdraw
-from knowledge.search.loading import index_of
+from knowledge.search.loading import index_of, is_loaded
 
 BATCH = 200
 BATCH_TOKENS = 50_000
@@ -28,15 +28,29 @@ def index(conversation: Conversation, embeds: bool = True) -> None:
     """Index all that is new. It waits for the embedding model, and for each embedding."""
     while _index_words(conversation.pk):
         pass
-    while embeds and _embed(conversation.pk):
-        pass
+    if embeds and settings.EMBEDDING_MODEL and _will_recall(conversation) and embedding.load():
+        while (fresh := _fresh(conversation.pk)) and _embed(fresh.knowledge):
+            pass
 
 
-@shared_task(queue="files")
+@shared_task
 def index_chat(conversation_id: str) -> None:
     """One batch, and then to the back of the queue, so that a long chat holds nothing up."""
-    if _index_words(conversation_id) or _embed(conversation_id):
+    if index_chat.request.is_eager:  # A command has no queue, and each batch would nest a call.
+        if conversation := _fresh(conversation_id):
+            index(conversation, embeds=False)
+    elif _index_words(conversation_id):
         index_chat.delay_on_commit(conversation_id)
+    else:
+        _embed_later(conversation_id)
+
+
+@shared_task
+def embed_chat(conversation_id: str, after: int) -> None:
+    """One batch, on a queue that no reply waits for. A second task for the same one ends here."""
+    base = KnowledgeBase.objects.filter(conversation=conversation_id, last_embedded=after).first()
+    if base and _embed(base):
+        _embed_later(conversation_id)
 
 
 def caught_up(conversation: Conversation, before: int) -> KnowledgeBase:
@@ -64,9 +78,13 @@ def resume() -> None:
 
 def warm(conversation: Conversation) -> None:
     """Start to load what the next question will need. It returns at once."""
-    if _recalls(conversation):
-        embedding.at_hand()
-        threading.Thread(target=_load, args=[conversation.knowledge], daemon=True).start()
+    if not _recalls(conversation):
+        return
+    base = conversation.knowledge
+    if not is_loaded(base):
+        threading.Thread(target=_load, args=[base], daemon=True).start()
+    embedding.at_hand()
+    if _lacks_vectors(base):
         index_chat.delay_on_commit(str(conversation.pk))
 
 
@@ -127,16 +145,25 @@ def _index_messages(conversation: Conversation, base: KnowledgeBase, tokens: int
     return not stored or len(ids) == BATCH or tokens <= 0
 
 
-def _embed(pk: UUID | str) -> bool:
-    if not settings.EMBEDDING_MODEL or not (conversation := _fresh(pk)):
-        return False
-    if not _will_recall(conversation) or not (embedder := embedding.load()):
-        return False
-    return embed_some(
-        conversation.knowledge,
-        embedder,
-        lambda ids: {pk: message.text for pk, message in spoken(ids).items()},
-    )
+def _lacks_vectors(base: KnowledgeBase) -> bool:
+    model = settings.EMBEDDING_MODEL
+    return bool(model) and (base.embedding_model != model or base.last_embedded < base.last_passage)
+
+
+def _embed_later(pk: str) -> None:
+    conversation = _fresh(pk)
+    if conversation and _lacks_vectors(conversation.knowledge) and _will_recall(conversation):
+        embed_chat.delay_on_commit(pk, conversation.knowledge.last_embedded)
+
+
+def _embed(base: KnowledgeBase) -> bool:
+    """Embed a batch. False if there was none, or no model."""
+    embedder = embedding.load()
+    return embedder is not None and embed_some(base, embedder, _texts)
+
+
+def _texts(ids: Collection[int]) -> dict[int, str]:
+    return {pk: message.text for pk, message in spoken(ids).items()}
 
 
 def _recalls(conversation: Conversation) -> bool:
@@ -147,7 +174,7 @@ def _recalls(conversation: Conversation) -> bool:
 
 def _will_recall(conversation: Conversation) -> bool:
     """Most chats stay far short of a summary, and never cost the model's download or memory."""
-    if conversation.knowledge.last_embedded or _recalls(conversation):
+    if _recalls(conversation):
         return True
-    tokens = index_of(conversation.knowledge)["tokens"].sum()
+    tokens = conversation.branch().aggregate(all=Sum("tokens", default=0))["all"]
     return bool(tokens > connections.resolve(conversation).window // 3)

@@ -6,8 +6,6 @@ from collections.abc import Collection, Iterable, Mapping
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from django.db.models.functions import Substr
-
 from chat.context.values import Recalled, Role
 from chat.models import Message, ToolCall
 from knowledge.models import File
@@ -44,31 +42,23 @@ def quote(references: Iterable[Mapping[str, Any]]) -> tuple[Recalled, ...]:
     """
     references = list(references)
     messages = spoken({each["message_id"] for each in references if each.get("message_id")})
-    files = _of_files([each for each in references if each.get("file_id")])
+    file_ids = {each["file_id"] for each in references if each.get("file_id")}
+    files = File.objects.only("name", "places", "text").in_bulk(file_ids)
     passages = []
     for each in references:
         start, end = each["start"], each["end"]
         if message := messages.get(each.get("message_id", 0)):
             text = message.text[start:end]
             passages.append(Recalled(text, start, end, message.id, message.role, message.at))
-        elif passage := files.get((each.get("file_id", 0), start)):
-            passages.append(passage)
+        elif file := files.get(each.get("file_id")):
+            text, source = file.text[start:end], _citation(file, start)
+            passages.append(Recalled(text, start, end, file_id=file.pk, source=source))
     return tuple(passage for passage in passages if passage.text.strip())
 
 
-def _of_files(references: list[Mapping[str, Any]]) -> dict[tuple[int, int], Recalled]:
-    passages = {}
-    for file_id in {each["file_id"] for each in references}:
-        spans = [(each["start"], each["end"]) for each in references if each["file_id"] == file_id]
-        # The database cuts them out: a searched file may hold megabytes.
-        cuts = [Substr("text", start + 1, end - start) for start, end in spans]
-        for name, places, *texts in File.objects.filter(pk=file_id).values_list(
-            "name", "places", *cuts
-        ):
-            for (start, end), text in zip(spans, texts, strict=True):
-                place = bisect_right(places, start, key=lambda place: place[0])
-                source = f"{name}, {places[place - 1][1]}" if place else name
-                passages[file_id, start] = Recalled(
-                    text, start, end, file_id=file_id, source=source
-                )
-    return passages
+def _citation(file: File, offset: int) -> str:
+    """Its name, and the page or sheet. A file that has neither is cited by line."""
+    if place := bisect_right(file.places, offset, key=lambda place: place[0]):
+        return f"{file.name}, {file.places[place - 1][1]}"
+    line = file.text.count("\n", 0, offset) + 1
+    return f"{file.name}, line {line}"

@@ -55,7 +55,7 @@ def choose(
             basket.add(passage, passage + 1, int(room * CLOSEST_SHARE))
         elif not basket.add_unit(units.of_passage[passage], int(room * WHOLE_SHARE)):
             basket.add(passage, passage + 1, room)
-    worth = ranking.units - THRIFT * np.log(units.tokens.astype(np.float32) + 4)
+    worth = ranking.units - (THRIFT * np.log(units.tokens + 4)).astype(np.float32)
     for unit in _top(worth, MOST_CANDIDATES):
         first, last = units.bounds[unit : unit + 2].tolist()
         taken = units.tokens[unit] <= room * WHOLE_SHARE and basket.add(first, last, room)

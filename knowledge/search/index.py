@@ -118,6 +118,7 @@ class Index:
         scaled = vector.astype(np.float32) / SCALE**2
         for number, block in enumerate(self.blocks):
             for at in range(0, len(block.vectors), _STRIDE):
-                part = block.vectors[at : at + _STRIDE].astype(np.float32) @ scaled
+                # Not `@`, which wakes BLAS's threads and then waits for them on a busy machine.
+                part = np.vecdot(block.vectors[at : at + _STRIDE].astype(np.float32), scaled)
                 cosines[number * BLOCK + at :][: len(part)] = part
         return cosines

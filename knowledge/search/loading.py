@@ -38,11 +38,13 @@ def index_of(base: KnowledgeBase) -> Index:
         for rows in _batches(base, copy.last_passage, base.last_passage, *columns, "terms"):
             copy.index, copy.last_passage = copy.index.extended(rows), rows[-1][0]
         for rows in _batches(base, copy.last_embedded, base.last_embedded, "id", "vector"):
-            # Another process may be replacing the vectors; the next revision brings them.
-            if embedded := [row for row in rows if row[1] is not None]:
-                copy.index = copy.index.with_vectors(embedded)
-            copy.last_embedded = rows[-1][0]
+            copy.index, copy.last_embedded = copy.index.with_vectors(rows), rows[-1][0]
         return copy.index
+
+
+def is_loaded(base: KnowledgeBase) -> bool:
+    copy = _copies.get(base.pk)
+    return copy is not None and copy.revision == base.revision
 
 
 def _copy_of(base: KnowledgeBase) -> _Copy:

@@ -59,7 +59,7 @@ def readings(
     """The question by itself and, the less it says, the likelier as a follow-up to `before`."""
     found = [(parse(text, embedder, today), 1.0)]
     if before and (said := substance(text[:MOST_CHARACTERS])) <= MOST_FOLLOW_UP_WORDS:
-        found.append((parse(f"{before}\n{text}", embedder, today), min(0.7, 3 ** (2 - said))))
+        found.append((parse(f"{before}\n{text}", embedder, today), min(0.7, 8 ** (2 - said))))
     return found
 
 

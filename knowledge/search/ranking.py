@@ -103,7 +103,7 @@ def evidence(units: Units, question: Question) -> tuple[Scores, dict[str, Scores
     matches += WEIGHTS["date"] * dated[units.of_passage]
     relevance = np.exp((units.best(matches) - matches.max()) / 2)
     coverage, context = _coverage(units, found)
-    signals = {
+    signals: dict[str, Scores] = {
         "keywords": units.best(keywords),
         "meaning": units.best(meaning),
         "coverage": coverage / min(len(question.terms) + 1, MOST_TERMS),
@@ -186,7 +186,8 @@ def _rarity(having: int, total: int) -> float:
 
 
 def _scaled(scores: Scores) -> Scores:
-    return scores / np.float32(scores.max() or 1)
+    highest: float = scores.max() or 1
+    return scores / np.float32(highest)
 
 
 def _shifted(scores: Scores, by: int) -> Scores:

@@ -27,7 +27,8 @@ def long_chat(chat):
 @pytest.fixture
 def enqueued(monkeypatch):
     queue = []
-    monkeypatch.setattr(type(recall.index_chat._get_current_object()), "delay", queue.append)
+    for task in (recall.index_chat, recall.embed_chat):
+        monkeypatch.setattr(task, "delay", lambda *given, task=task: queue.append((task, given)))
     return queue
 
 
@@ -69,7 +70,21 @@ def test_a_backlog_is_left_to_the_worker_which_takes_it_in_batches(chat, enqueue
     assert recalled(chat, "ferry") == ""
     recall.index_chat(str(chat.pk))
     assert "red" in recalled(chat, "ferry")
-    assert enqueued == [str(chat.pk)]
+    assert enqueued == [(recall.index_chat, (str(chat.pk),))]
+
+
+def test_the_worker_embeds_each_passage_once_however_often_it_is_asked(
+    long_chat, thesaurus, enqueued, monkeypatch
+):
+    recall.index(long_chat, embeds=False)
+    embedded, embed = [], Thesaurus.embed
+    monkeypatch.setattr(Thesaurus, "embed", lambda *given: embedded.append(1) or embed(*given))
+    enqueued += [(recall.index_chat, [str(long_chat.pk)])] * 3
+    for task, given in enqueued:
+        task(*given)
+    assert len(embedded) == Passage.objects.count()
+    assert len(enqueued) < 20
+    assert "spaniel" in recalled(long_chat, "Which pet do I have?")
 
 
 def test_indexing_twice_adds_nothing(chat):
@@ -124,7 +139,7 @@ def test_the_sweep_finds_chats_that_changed_since_they_were_indexed(chat, enqueu
         chat.active_at = timezone.now()
         chat.save()
     recall.resume()
-    assert enqueued == [str(chat.pk)]
-    recall.index_chat(enqueued.pop())
+    assert enqueued.pop() == (recall.index_chat, (str(chat.pk),))
+    recall.index_chat(str(chat.pk))
     recall.resume()
     assert enqueued == []

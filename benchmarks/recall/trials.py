@@ -1,0 +1,86 @@
+"""Asks each question of an imported chat, through the product's own request builder."""
+
+import io
+import json
+from collections.abc import Iterator
+
+from benchmarks.recall.datasets import Chat
+from benchmarks.recall.scoring import Outcome, judge
+from chat import transcripts
+from chat.actions.shortening import shorten
+from chat.context import planner, turns
+from chat.models import Compaction, Conversation, Summary
+from chat.replies.previews import preview
+from chat.transfer.importing import import_chats
+from knowledge import tokens
+from project.accounts.actions import owner
+
+FILL = 0.85
+
+
+def imported(chat: Chat) -> Conversation:
+    messages = [
+        {"role": said.role, "content": said.text, "created_at": said.at.isoformat()}
+        for said in chat.messages
+    ]
+    plain = json.dumps({"title": chat.name, "messages": messages})
+    [conversation] = import_chats(owner(), io.BytesIO(plain.encode()))
+    return conversation
+
+
+def newest_messages(chat: Chat, window: int) -> Iterator[Outcome]:
+    """The baseline: the most that a chat with a summary and a tail can keep word for word."""
+    kept: list[str] = []
+    for said in reversed(chat.messages):
+        if (window := window - tokens.count(said.text)) < 0:
+            break
+        kept.insert(0, said.text)
+    return (judge(probe, kept) for probe in chat.probes)
+
+
+def just_compacted(chat: Chat, conversation: Conversation) -> Iterator[Outcome]:
+    now = _uncompacted(conversation)
+    _compact(conversation, planner.manual_cut(now.transcript, now.budget))
+    _pad_summary(conversation, now.budget.summary)
+    return _ask(chat, conversation)
+
+
+def nearly_full(chat: Chat, conversation: Conversation) -> Iterator[Outcome]:
+    """As many whole turns as fit in 85% of the budget. The summary takes up the remainder."""
+    now = _uncompacted(conversation)
+    goal = int(FILL * now.budget.recalling().total)
+    tail = goal - now.budget.summary - (now.size - now.transcript.unread - _size_of_turns(now))
+    older = turns.before_tail(turns.whole(now.transcript), now.transcript.reach, tail)
+    _compact(conversation, turns.end(older[-1]))
+    _pad_summary(conversation, 0)
+    rest = transcripts.situation(conversation).size
+    _pad_summary(conversation, max(goal - rest, now.budget.summary))
+    return _ask(chat, conversation)
+
+
+def _size_of_turns(now: transcripts.Situation) -> int:
+    return turns.size(now.transcript.entries, now.transcript.reach)
+
+
+def _uncompacted(conversation: Conversation) -> transcripts.Situation:
+    conversation.compactions.all().delete()
+    conversation.summaries.all().delete()
+    return transcripts.situation(conversation)
+
+
+def _compact(conversation: Conversation, depth: int) -> None:
+    shorten(conversation, Compaction.Trigger.USER, up_to=depth)
+
+
+def _pad_summary(conversation: Conversation, size: int) -> None:
+    """It takes its room and holds no evidence, which a digest of quotations might."""
+    Summary.objects.filter(conversation=conversation).update(text=" note" * size, tokens=size)
+
+
+def _ask(chat: Chat, conversation: Conversation) -> Iterator[Outcome]:
+    budget = transcripts.situation(conversation).budget
+    bodies = preview(conversation, [probe.question for probe in chat.probes])
+    for probe, body in zip(chat.probes, bodies, strict=True):
+        texts = [message["content"] for message in body["messages"]]
+        size = sum(map(tokens.count, [*texts, json.dumps(body.get("tools", ""))]))
+        yield judge(probe, texts, fits=size + budget.reply <= budget.window)
