@@ -136,8 +136,9 @@ def _transcript(reply: Message, receipt: dict[str, Any]) -> Transcript:
 def _path_to(reply: Message, start: int) -> QuerySet[Message]:
     span = reply.conversation.messages.filter(depth__range=(start, reply.depth))
     parents = dict(span.filter(on_branch=False).values_list("pk", "parent"))
-    aside, pk = [], reply.pk
-    while pk in parents:
+    aside: list[int] = []
+    pk: int | None = reply.pk
+    while pk and pk in parents:
         aside.append(pk)
         pk = parents[pk]
     return span.filter(pk__in=aside) | span.filter(

@@ -89,7 +89,7 @@ def retry(reply: Message, *, may_shorten: bool = False) -> Message:
         last = conversation.branch().only("conversation").last() == reply
         if blank and last and not conversation.compactions.filter(through=reply).exists():
             Message.objects.filter(pk=reply.pk).update(error="", reasoning="", **_running())
-            _start(Message.objects.get(pk=reply.pk), may_shorten=may_shorten)
+            _start(Message.objects.get(pk=reply.pk), Terms(may_shorten=may_shorten))
             events.messages_changed(conversation.pk, [reply.pk])
             return reply
         again = _new_version(reply, may_shorten=may_shorten)
@@ -233,7 +233,7 @@ def _reply_to(
     reply = conversation.messages.create(
         parent=question, depth=question.depth + 1, role=Role.ASSISTANT, **_running(), **fields
     )
-    _start(reply, admitted=admitted, may_shorten=may_shorten)
+    _start(reply, Terms(admitted, may_shorten))
     return reply
 
 
@@ -246,5 +246,5 @@ def _running() -> dict[str, Any]:
     }
 
 
-def _start(reply: Message, **terms: bool) -> None:
-    transaction.on_commit(partial(runner.start, reply, Terms(**terms)))
+def _start(reply: Message, terms: Terms) -> None:
+    transaction.on_commit(partial(runner.start, reply, terms))

@@ -138,7 +138,7 @@ def _removed(
             file__excluded=False, file__searched=False, **first
         )
         unread = unread.filter(position__gte=max(old.files, position(old.summary)))
-        files += unread.values_list("position", flat=True)
+        files += [each.position or 0 for each in unread.only("conversation", "position")]
         start = max(old.results, old.activity, position(old.summary))
         calls = conversation.tool_calls.filter(position__gte=start, **first)
         results += calls.values_list("position", flat=True)

@@ -2,6 +2,7 @@
 
 import logging
 from contextlib import suppress
+from uuid import UUID
 
 from celery import shared_task
 from django.utils import translation
@@ -98,7 +99,7 @@ def resume() -> None:
 
 @shared_task(queue="summaries")
 def write_pieces(conversation_id: str) -> None:
-    job = SummaryJob.objects.select_related("conversation").filter(pk=conversation_id).first()
+    job = SummaryJob.objects.select_related("conversation").filter(pk=UUID(conversation_id)).first()
     if job and job.claim(status=Status.WRITING):
         gone = LeaseLost, Conversation.DoesNotExist, SummaryJob.DoesNotExist
         with translation.override(job.language or None), suppress(*gone):

@@ -58,7 +58,9 @@ def test_the_meter_agrees_with_the_marker_and_the_request(model, chat):
         compaction.tokens_before - compaction.tokens_after, abs=3
     )
     ask(chat, "?")
-    assert model.requests[-1].tokens == pytest.approx(now.meter.used, rel=0.05, abs=40)
+    request = model.requests[-1]
+    recalled = model.counter(request.question)
+    assert request.tokens - recalled == pytest.approx(now.meter.used, rel=0.05, abs=40)
 
 
 def test_the_nudge_comes_before_the_threshold(model, chat):

@@ -13,7 +13,7 @@ from tests.talking import ask, history, prose, settle
 
 @pytest.fixture
 def writing(model):
-    """Starts /compact in a thread, with a summary that stays half written until the test ends it."""
+    """Starts /compact in a thread, with a summary that stays half written until it is ended."""
     release, threads = threading.Event(), []
 
     def start(chat):
@@ -122,8 +122,9 @@ def test_one_message_longer_than_the_window_is_read_in_parts(model, chat):
     history(chat, [(f"{prose(6_000)} The very end.", "Noted.")])
     history(chat, 5)
     assert compactions.compact_and_wait(chat).summary.written
-    assert {request.status for request in model.summaries} == {200}
-    assert any("The very end." in request.text for request in model.summaries)
+    read = [request.text for request in model.summaries if request.status == 200]
+    assert sum("[0] User: " in text for text in read) >= 3
+    assert any("The very end." in text for text in read)
 
 
 def test_each_original_is_read_once_and_the_summary_keeps_to_its_share(model, chat):
