@@ -127,6 +127,9 @@ class Runner:
                 limit = await in_database(refusals.tighter)(self.reply.conversation, sent, error)
                 self.terms = replace(self.terms, limit=limit)
             else:
+                if finished.window:
+                    learn = in_database(connections.learn_window)
+                    await learn(sent.situation.target, finished.window)
                 if refused:
                     await in_database(refusals.accepted)(sent, refused[-1])
                     self.terms = replace(self.terms, limit=None)
