@@ -65,7 +65,7 @@ def test_chatgpt_thoughts_tools_and_text_make_one_reply(owner):
     assert (texts(chat), chat.branch().last().reasoning) == (["How much?", "Five."], "Add up.")
     assert calls(chat) == [
         ("python", '{"code": "2+3"}', "5", "done"),
-        ("web.run", '{"q": "rye"}', "1 hit\n\nRye\nhttps://a.test\nDark", "done"),
+        ("web_run", '{"q": "rye"}', "1 hit\n\nRye\nhttps://a.test\nDark", "done"),
     ]
 
 
@@ -154,7 +154,7 @@ def open_webui(**reply):
 def test_open_webui_thoughts_and_tools_are_taken_out_of_the_text(owner):
     arguments = html.escape(json.dumps('{"zone": "UTC"}'))
     content = (
-        '<details type="reasoning" done="true">\n<summary>Thought</summary>\n&gt; Ask.\n</details>\n'
+        '<details type="reasoning" done="true">\n<summary>Hm</summary>\n&gt; Ask.\n</details>\n'
         f'<details type="tool_calls" done="true" id="1" name="clock" arguments="{arguments}" '
         'result="&quot;12:00&quot;">\n<summary>Tool Executed</summary>\n</details>\nNoon.'
     )

@@ -1,0 +1,28 @@
+import pytest
+
+from chat import files, sample, transcripts
+
+
+@pytest.mark.parametrize(
+    ("window", "steps"),
+    [
+        (2_048, {"shrink", "drop", "summarise"}),
+        (4_096, {"shrink", "drop", "summarise"}),
+        (32_768, {"shrink", "drop", "summarise"}),
+        (200_000, {"shrink", "drop", "summarise"}),
+        (1_000_000, {"shrink"}),
+    ],
+)
+def test_the_sample_outgrows_any_window_and_shows_each_file_group(owner, model, window, steps):
+    model.resize(window)
+    chat = sample.create(owner)
+    now = transcripts.situation(chat)
+    assert set(chat.markers().get().freed) == steps
+    assert now.size < now.budget.prepare_at
+    groups = files.groups(chat, now.transcript.reach)
+    names = dict(chat.knowledge.files.values_list("pk", "name"))
+    assert [
+        [names[listed.file_id] for listed in group]
+        for group in (groups.attached, groups.removed, groups.excluded)
+    ] == [["shopping-list.md"], ["rain-gauge.csv"], ["old-quote.txt"]]
+    assert (model.requests, model.summaries, model.titles) == ([], [], [])
