@@ -17,6 +17,15 @@ logger = logging.getLogger(__name__)
 
 # The threads that a worker gives to each queue.
 QUEUES = {"quick": 4, "summaries": 8, "files": 2, "imports": 1}
+# Any other task is quick.
+ROUTES = {
+    "chat.actions.summaries.write_pieces": "summaries",
+    "chat.actions.titles.name_chat": "summaries",
+    "chat.actions.files.read_file": "files",
+    "chat.recall.indexing.index_chat": "files",
+    "chat.recall.indexing.embed_chat": "imports",
+    "chat.transfer.jobs.run_import": "imports",
+}
 
 
 class DatabaseTask(Task):  # type: ignore[type-arg]
@@ -51,6 +60,7 @@ app.conf.update(
     task_always_eager=True,
     task_eager_propagates=True,
     task_default_queue="quick",
+    task_routes={task: {"queue": queue} for task, queue in ROUTES.items()},
     task_ignore_result=True,
     task_publish_retry=False,
     worker_enable_remote_control=False,

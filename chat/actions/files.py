@@ -98,7 +98,7 @@ def delete(file: File) -> None:
         events.chat_changed(conversation.pk)
 
 
-@shared_task(queue="files")
+@shared_task
 def read_file(file_id: int) -> None:
     conversation = Conversation.objects.filter(knowledge__files=file_id).first()
     if conversation and actions.read(file_id):

@@ -97,7 +97,7 @@ def resume() -> None:
         write_pieces.delay_on_commit(str(pk))
 
 
-@shared_task(queue="summaries")
+@shared_task
 def write_pieces(conversation_id: str) -> None:
     job = SummaryJob.objects.select_related("conversation").filter(pk=UUID(conversation_id)).first()
     if job and job.claim(status=Status.WRITING):

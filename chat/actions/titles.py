@@ -33,7 +33,7 @@ def set_title(conversation: Conversation, title: str, *, generated: bool) -> Non
     events.list_changed(conversation.owner_id)
 
 
-@shared_task(queue="summaries")
+@shared_task
 def name_chat(conversation_id: str) -> None:
     with suppress(Conversation.DoesNotExist, llm.ModelError):
         _name(Conversation.objects.get(pk=conversation_id, title_generated=True))

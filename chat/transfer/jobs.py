@@ -58,7 +58,7 @@ def stop(user: User) -> None:
         _erase_upload(job)
 
 
-@shared_task(queue="imports")
+@shared_task
 def run_import(job_id: int) -> None:
     run(job_id)
 
