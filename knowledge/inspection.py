@@ -57,6 +57,7 @@ class Inspector(admin.ModelAdmin[M]):
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
     sortable_by = ()
+    view_on_site = False
     search_help_text = format_lazy(
         _("Searches the newest {count:,} that match the filters."), count=SEARCHED
     )

@@ -8,4 +8,5 @@ from chat.admin import compactions, conversations, messages, servers
 __all__ = ["compactions", "conversations", "messages", "servers"]
 
 admin.site.site_header = admin.site.site_title = _("Longthread admin")
+admin.site.enable_nav_sidebar = False  # The lists need the width.
 admin.site.index_title = _("Inspect chats")

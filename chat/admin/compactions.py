@@ -5,6 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from chat import markers
 from chat.admin.conversations import summary_status
+from chat.context.planner import Step
 from chat.models import Compaction, Piece, Summary
 from knowledge.inspection import Inspector, verbatim
 
@@ -12,7 +13,7 @@ from knowledge.inspection import Inspector, verbatim
 @admin.register(Compaction)
 class CompactionAdmin(Inspector[Compaction]):
     list_display = [
-        *("id", "conversation", "trigger", "steps", "tokens_before", "tokens_after"),
+        *("id", "conversation", "trigger", "step_numbers", "tokens_before", "tokens_after"),
         *("model_name", "duration", "failure", "created_at"),
     ]
     list_filter = ["trigger", ("failure", admin.EmptyFieldListFilter), "undone", "created_at"]
@@ -30,6 +31,10 @@ class CompactionAdmin(Inspector[Compaction]):
             },
         ),
     ]
+
+    @admin.display(description=_("Steps"))
+    def step_numbers(self, compaction: Compaction) -> str:
+        return ", ".join(str(n) for n, step in enumerate(Step, 1) if step in compaction.freed)
 
     @admin.display(description=_("Steps"))
     def steps(self, compaction: Compaction) -> str:

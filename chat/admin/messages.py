@@ -1,4 +1,9 @@
+from typing import Any
+
 from django.contrib import admin
+from django.db.models import QuerySet
+from django.db.models.functions import Left
+from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
@@ -25,9 +30,15 @@ class MessageAdmin(Inspector[Message]):
         (_("What the model saw"), {"fields": ["last_request"]}),
     ]
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Message]:
+        messages = super().get_queryset(request).annotate(start=Left("text", 100))
+        if request.GET.get("status__exact") in (None, Message.Status.DONE):
+            return messages
+        return messages.exclude(status=Message.Status.DONE)  # SQLite needs this to use the index.
+
     @admin.display(description=_("Text"))
-    def opening(self, message: Message) -> str:
-        return Truncator(message.text).chars(80) or "-"
+    def opening(self, message: Any) -> str:
+        return Truncator(message.start).chars(80) or "-"
 
     @admin.display(description=_("Text"))
     def whole_text(self, message: Message) -> str:

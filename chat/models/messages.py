@@ -89,6 +89,9 @@ class Message(Leased):
                 condition=Q(status="running"),
                 name="running",
             ),
+            # For the admin's filters, which would otherwise read every message to find a few.
+            models.Index(fields=["id"], condition=~Q(status="done"), name="all_not_done"),
+            models.Index(fields=["id"], condition=Q(on_branch=False), name="all_off_branch"),
         ]
 
     def __str__(self) -> str:
