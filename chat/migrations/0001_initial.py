@@ -993,6 +993,20 @@ class Migration(migrations.Migration):
                 name="running",
             ),
         ),
+        migrations.AddIndex(
+            model_name="message",
+            index=models.Index(
+                condition=models.Q(("status", "done"), _negated=True),
+                fields=["id"],
+                name="all_not_done",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="message",
+            index=models.Index(
+                condition=models.Q(("on_branch", False)), fields=["id"], name="all_off_branch"
+            ),
+        ),
         migrations.AddConstraint(
             model_name="message",
             constraint=models.UniqueConstraint(
