@@ -1,5 +1,7 @@
 """Chats with a past, written straight to the database."""
 
+from itertools import pairwise
+
 from django.utils import timezone
 
 from chat.models import Conversation, Message
@@ -24,7 +26,7 @@ def fill(chat, texts, title="A chat with a past"):
         )
         for depth, text in enumerate(texts)
     )
-    for parent, child in zip(messages, messages[1:], strict=False):
+    for parent, child in pairwise(messages):
         child.parent = parent
     Message.objects.bulk_update(messages, ["parent"])
     Conversation.objects.filter(pk=chat.pk).update(title=title, active_at=timezone.now())

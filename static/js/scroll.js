@@ -5,7 +5,8 @@ const scroller = document.getElementById("scroller");
 const timeline = document.getElementById("timeline");
 const toEnd = document.getElementById("to-end");
 
-let held = null; // what the user last clicked, which stays put even at the end
+let held = null; // a message whose version is being switched, which stays put even at the end
+let opened = null;
 
 const atEnd = () => scroller.scrollTop > -2 && !timeline.querySelector(".newer");
 const top = (element) => element.getBoundingClientRect().top;
@@ -43,14 +44,28 @@ toEnd.addEventListener("click", () => {
   scroller.focus();
 });
 
+// Shows as much of an open disclosure as fits, from its top.
+function reveal(details) {
+  details.scrollIntoView({ block: "nearest" });
+  details.firstElementChild.scrollIntoView({ block: "nearest" });
+}
+
 timeline.addEventListener("click", ({ target }) => {
   held = target.closest("[data-holds]")?.closest(".message");
-  // Left alone, a disclosure at the end would open upwards.
   const summary = target.closest("summary");
   if (!summary) return;
+  opened = summary.parentElement;
   const before = top(summary);
-  requestAnimationFrame(() => (scroller.scrollTop += top(summary) - before));
+  requestAnimationFrame(() => {
+    scroller.scrollTop += top(summary) - before;
+    if (opened.open) reveal(opened);
+  });
 }, { capture: true });
+
+timeline.addEventListener("htmx:afterSwap", ({ target }) => {
+  const details = target.matches("[data-lazy]") && target.closest("details");
+  if (details && (details === opened || timeline.lastElementChild.contains(details))) reveal(details);
+});
 
 document.addEventListener("redrawn", ({ detail }) => {
   if (detail === "replace") held = null;

@@ -11,9 +11,10 @@ from tests.scripted import Error, Reply
 SNAPSHOT = """() => {
   const copy = document.getElementById("app").cloneNode(true);
   for (const each of copy.querySelectorAll("[open]")) each.removeAttribute("open");
-  copy.querySelector("#message-menu").replaceChildren();
-  const parts = copy.querySelectorAll("#timeline, #chat-list, #chat-header, #panel, #meter, .advice");
-  return [...parts].map((part) => part.outerHTML.replace(/\\s*(<|>)\\s*/g, "$1")).join().split(/(?=<)/);
+  for (const each of copy.querySelectorAll("[data-lazy]")) each.remove();
+  const live = "#timeline, #chat-list, #chat-header, #panel, #meter, .advice";
+  const html = [...copy.querySelectorAll(live)].map((part) => part.outerHTML).join();
+  return html.replace(/\\s*(<|>)\\s*/g, "$1").split(/(?=<)/);
 }"""
 
 
