@@ -106,7 +106,8 @@ OPTIONS = {
     "images": _any(
         rf"(?:{UNSUPPORTED}).{{0,30}}(?:image (?:input|content)|images|image_url|vision)",
         rf"(?:image input|images|image_url|vision).{{0,30}}(?:{UNSUPPORTED})",
-        r"not (?:a |support )multimodal|no endpoints found that support image|required for image input",
+        r"not (?:a |support )multimodal|endpoints found that support image",
+        r"required for image input",
     ),
     "system": _any(r"system (?:role|messages?) .{0,10}not supported|developer instruction is not"),
 }

@@ -72,7 +72,8 @@ class Attempts:
 
     def _overflowed(self, found: Diagnosis) -> None:
         """Shortening the chat is no cure when the reply allowance takes most of the window."""
-        error = TooLong(found.limit, found.used)
+        own = self.endpoint.window if self.endpoint.provider == "ollama" else None  # we set it
+        error = TooLong(found.limit or own, found.used)
         if not found.limit or (found.output or self.max_tokens) <= found.limit // 2:
             raise error
         lower = min(found.limit // 4, self.max_tokens // 2)

@@ -65,11 +65,13 @@ def _chunk(line: bytes, whole: bool = True) -> Json | None:
         if not whole and text.lstrip().startswith("<"):
             raise Rejected(404, "")
         return None
-    groq = chunk.get("x_groq") or {}
-    if chunk.get("error") or chunk.get("error_message") or chunk.get("object") == "error":
+    match chunk:
+        case {"x_groq": {"error": str() as said}}:
+            raise Rejected(200, said)
+        case {"message": str()} | {"error_message": str()} | {"object": "error"}:
+            raise Rejected(200, chunk)
+    if chunk.get("error"):
         raise Rejected(200, chunk)
-    if groq.get("error"):
-        raise Rejected(200, groq)
     return chunk
 
 

@@ -97,7 +97,8 @@ class Downloads:
         from chat.llm.builtin import hub
 
         def report(done: int, total: int) -> None:
-            self._report(Progress(model, done, total))
+            if name.endswith((".gguf", ".safetensors")):  # the others are tiny
+                self._report(Progress(model, done, total))
 
         return hub.download(model.repository, name, local_dir, report)
 

@@ -25,7 +25,7 @@ LLAMA = {"type": "exceed_context_size_error", "n_prompt_tokens": 3500, "n_ctx": 
         ("input and max_tokens exceed context limit: 99500 + 1024 > 100000", 100000, 99500),
         ("Context length is only 8192; the prompt contains at least 7169 tokens", 8192, None),
         (
-            "Maximum context length is 9000: 8000 of text input, 700 of tool input, 1024 in the output",
+            "Maximum context length is 9000: 8000 of text input, 700 of tool input",
             9000,
             8700,
         ),
@@ -51,12 +51,20 @@ def test_an_overflow_asks_for_a_shorter_request(model, ask, body, limit, used):
     assert len(model.requests) == 1
 
 
+def test_ollamas_window_is_the_one_it_was_given(model, ask):
+    model.script(Error(400, {"error": "the input length exceeds the context length"}))
+    with pytest.raises(TooLong) as error:
+        ask(provider="ollama")
+    assert error.value.limit == 4096
+
+
 @pytest.mark.parametrize(
     "stream",
     [
         f"data: {json.dumps({'error': LLAMA})}\n\n",
         f": working\n\nerror: {json.dumps(LLAMA)}\n\ndata: [DONE]\n\n",
         json.dumps({"error": LLAMA}),
+        json.dumps({"message": "No room.", **LLAMA}),
         json.dumps([{"error": LLAMA}], indent=2),
         f"data: {json.dumps({'x_groq': {'error': json.dumps(LLAMA)}})}\r\n\r\n",
         f"data: {json.dumps({'error_type': 'bad', 'error_message': json.dumps(LLAMA)})}\n\n",
