@@ -3,7 +3,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.chatting import composer, visit
 from tests.knowledge import samples
+from tests.scripted import Reply
+from tests.talking import prose
 
 NOTES = "The boat leaves from pier seven."
 FILLER = "Gulls circle the quay at dawn.\n"
@@ -18,8 +21,7 @@ TRANSFER = """({ files = [], text }) => {
 
 @pytest.fixture
 def box(page, chat):
-    page.goto(chat.get_absolute_url())
-    return page.get_by_role("textbox", name="Message")
+    return composer(visit(page, chat))
 
 
 def choose(page, *files):
@@ -33,10 +35,10 @@ def choose(page, *files):
     )
 
 
-def send(page, box, model, text):
+def send(page, box, model, text, *before):
     """Returns the request that the message led to."""
     answer = f"Answer {len(model.requests) + 1}."
-    model.script(answer)
+    model.script(*before, answer)
     box.fill(text)
     box.press("Enter")
     expect(page.locator("#timeline")).to_contain_text(answer)
@@ -154,3 +156,40 @@ def test_files_can_be_dropped_and_pasted_and_a_long_paste_becomes_one(page, box,
 
     sent = send(page, box, model, "Sum up").question
     assert all(text in sent for text in ("Alpha", "Beta", "Gamma", FILLER * 100))
+
+
+MAKERS = {
+    "pdf": lambda text: samples.pdf(text.replace(". ", ".\n")),
+    "docx": lambda text: samples.docx(samples.paragraph(samples.run(text))),
+    "xlsx": lambda text: samples.xlsx({"Log": [[text]]}),
+    "pptx": samples.pptx,
+    "odt": samples.odt,
+    "epub": samples.epub,
+    **dict.fromkeys(["html", "csv", "md", "py"], str.encode),
+}
+
+
+def test_ten_files_and_fifty_tool_calls_go_through_every_step(page, box, model, chat):
+    model.resize(8192)
+    names = [f"log.{suffix}" for suffix in MAKERS]
+    for n, (name, make) in enumerate(zip(names, MAKERS.values(), strict=True)):
+        choose(page, (name, make(prose(150, n))))
+        expect(page.locator("#staged")).to_contain_text("of the window")
+        reads = Reply(calls=[("read_file", {"name": name, "start": 50 * at}) for at in range(5)])
+        send(page, box, model, prose(550, -n), reads)
+    request = send(page, box, model, "Thanks")
+    shortened = chat.markers().count()
+    assert chat.tool_calls.count() == 50
+    assert len({step for marker in chat.markers() for step in marker.freed}) == 3
+
+    expect(page.locator(".marker")).to_have_count(shortened)
+    for marker in page.locator(".marker").all():
+        marker.locator("> summary").click()
+        marker.locator(".marker-body").scroll_into_view_if_needed()
+        expect(marker).to_contain_text("tokens")
+    listed = [name.strip() for name in page.locator(".marker-removed a").all_text_contents()]
+    gone = [name for name in names if f'<file name="{name}">' not in request.text]
+    assert [name for name in listed if name in names] == gone
+    expect(page.locator("#files-removed .file-name")).to_have_text(gone[::-1])
+    results = [each["content"] for each in request.messages if each["role"] == "tool"]
+    assert listed.count("read_file") == 50 - sum(len(result) > 300 for result in results)

@@ -1,10 +1,11 @@
 import pytest
 
 from chat import transcripts
-from chat.actions import files, messages
+from chat.actions import files
 from chat.files import groups
 from chat.models import Message
 from knowledge.models import File
+from tests import talking
 
 
 @pytest.fixture(autouse=True)
@@ -22,18 +23,11 @@ def attach(chat):
 
 
 @pytest.fixture
-def answered(chat, model):
-    return lambda: model.wait_for(lambda: not chat.messages.filter(status=Message.Status.RUNNING))
-
-
-@pytest.fixture
-def ask(chat, model, answered):
+def ask(chat, model):
     """Sends a message, and returns the last request that it led to."""
 
     def ask(text, **options):
-        messages.send(chat, text, **options)
-        answered()
-        assert chat.branch().last().status == Message.Status.DONE
+        assert talking.ask(chat, text, **options).status == Message.Status.DONE
         return model.requests[-1]
 
     return ask

@@ -9,6 +9,7 @@ from chat.errors import Refusal
 from chat.models import LanguageModel, Message
 from knowledge.models import Blob, File
 from tests.knowledge import samples
+from tests.talking import settle
 
 NOTES = "The boat leaves from pier seven."
 TOO_LARGE = "Gulls circle the quay at dawn.\n" * 1500
@@ -61,16 +62,14 @@ def test_a_shortened_chat_lists_its_file_as_removed_until_it_is_attached_again(
     assert panel() == {"attached": ["notes.txt"]}
 
 
-def test_the_panel_follows_the_branch_but_exclusion_holds_on_all(
-    chat, attach, ask, answered, panel
-):
+def test_the_panel_follows_the_branch_but_exclusion_holds_on_all(chat, attach, ask, panel):
     ask("One")
     first_reply = chat.branch().last()
     attach("kept.txt", NOTES)
     files.exclude(attach("private.txt", "Private"))
     ask("Two")
     messages.regenerate(first_reply)
-    answered()
+    settle()
     assert panel() == {"excluded": ["private.txt"]}
     branches.switch_to(first_reply)
     assert panel() == {"attached": ["kept.txt"], "excluded": ["private.txt"]}
@@ -141,18 +140,18 @@ class TestWhileAFileIsBeingRead:
         messages.send(chat, "Read this")
         model.wait_for(chat.messages.filter(waits_for=Message.Wait.FILES).exists)
 
-    def test_the_reply_waits_for_it(self, chat, model, attach, answered):
+    def test_the_reply_waits_for_it(self, chat, model, attach):
         file = attach("notes.txt", NOTES)
         self.waiting(chat, model)
         files.read_file(file.pk)
-        answered()
+        settle()
         assert [NOTES in request.question for request in model.requests] == [True]
 
-    def test_the_message_returns_to_the_draft_if_it_fails(self, chat, model, attach, answered):
+    def test_the_message_returns_to_the_draft_if_it_fails(self, chat, model, attach):
         file = attach("scan.pdf", samples.pdf(""))
         self.waiting(chat, model)
         files.read_file(file.pk)
-        answered()
+        settle()
         chat.refresh_from_db()
         assert (chat.returned_draft, chat.messages.count(), model.requests) == ("Read this", 0, [])
         assert (
