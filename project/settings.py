@@ -111,11 +111,12 @@ if SCALED and not DATABASE_URL:
 DATABASES: dict[str, dict[str, Any]]
 if DATABASE_URL:
     DATABASES = {"default": environ.Env.db_url_config(DATABASE_URL)}
-    DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
+    DATABASES["default"]["ENGINE"] = "project.server.postgresql"
     DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {
         "min_size": 1,
         "max_size": number("LONGTHREAD_DATABASE_POOL", 24, least=4),
         "timeout": 10,
+        "reconnect_timeout": 3,  # Or the pauses between tries would grow to minutes.
     }
 else:
     DATABASES = {
@@ -282,5 +283,7 @@ LOGGING = {
         # These quote what was typed, or an error's words.
         "axes": {"level": "ERROR"},
         "celery.app.trace": {"level": "CRITICAL"},
+        # It logs each try of each connection.
+        "psycopg.pool": {"level": "ERROR"},
     },
 }

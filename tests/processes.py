@@ -8,6 +8,7 @@ import subprocess
 import sys
 import threading
 import time
+from uuid import uuid4
 
 import httpx
 
@@ -34,6 +35,15 @@ def signed_in(link):
     assert client.get(link).status_code == 302
     client.headers["X-CSRFToken"] = client.cookies["csrftoken"]
     return client
+
+
+def new_chat(client):
+    return client.get("/", follow_redirects=True).url.path
+
+
+def send(client, chat, text):
+    response = client.post(f"{chat}send/", data={"text": text, "send_id": uuid4()})
+    assert response.status_code == 204, response.text
 
 
 class Site:

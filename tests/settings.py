@@ -6,6 +6,7 @@ import tempfile
 # Tests touch neither the developer's data nor their model.
 for name in [name for name in os.environ if name.startswith(("LONGTHREAD_", "REDIS_URL"))]:
     del os.environ[name]
+os.environ["LONGTHREAD_LOG_DETAILS"] = "1"
 os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
 os.environ["LONGTHREAD_HOME"] = tempfile.mkdtemp(prefix="longthread-")
 atexit.register(shutil.rmtree, os.environ["LONGTHREAD_HOME"], ignore_errors=True)

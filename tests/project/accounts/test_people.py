@@ -8,6 +8,9 @@ from django.test import Client
 from django.utils import timezone
 
 from chat import events
+from chat.actions import conversations, files
+from chat.models import Message
+from knowledge.models import Blob
 from project.accounts.models import Invitation
 
 PASSWORD = "a long walk by the canal"
@@ -104,3 +107,16 @@ def test_deactivation_ends_sessions_for_good_and_voids_reset_links(
 def test_the_owner_cannot_be_locked_out(client, owner, action):
     assert "cannot be deactivated" in client.post(f"/accounts/people/{owner.pk}/{action}/").text
     assert get_user(client) == owner
+
+
+def test_erasing_a_person_leaves_nothing_of_theirs_and_all_of_the_others(client, member, chat):
+    theirs = conversations.start(member)
+    for conversation in (chat, theirs):
+        conversation.messages.create(depth=0, role="user", text=f"Said by {conversation.owner}")
+    files.attach(theirs, "notes.txt", b"Said by member, in a file")
+
+    client.post(f"/accounts/people/{member.pk}/erase/")
+
+    assert not User.objects.filter(username="member").exists()
+    assert [message.text for message in Message.objects.all()] == ["Said by owner"]
+    assert not Blob.objects.exists()

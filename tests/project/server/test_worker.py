@@ -1,6 +1,8 @@
+import subprocess
+import sys
 import threading
 
-from project.celery import QUEUES
+from project.celery import QUEUES, ROUTES
 from project.server.worker import PoolPerQueue
 
 CALLBACKS = {"callback": lambda result: None, "accept_callback": None}
@@ -23,3 +25,12 @@ def test_a_full_queue_does_not_hold_up_another():
     for result in imports:
         result.get()
     assert waits == [True] * len(imports)
+
+
+def test_each_route_leads_from_a_task_that_the_worker_knows_to_a_queue():
+    code = (
+        "import django; django.setup(); import celery, chat.tasks; print(*celery.current_app.tasks)"
+    )
+    known = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert set(ROUTES) <= set(known)
+    assert set(ROUTES.values()) <= set(QUEUES)
