@@ -9,9 +9,10 @@ from django.conf import settings
 from chat import consumers
 from project.server import http, lifespan, sockets, static
 
+socket_routes = URLRouter(consumers.urlpatterns)  # type: ignore[arg-type]
 PROTOCOLS: dict[str, Any] = {
     "http": http.Handler(),
-    "websocket": sockets.OwnPagesOnly(AuthMiddlewareStack(URLRouter(consumers.urlpatterns))),
+    "websocket": sockets.OwnPagesOnly(AuthMiddlewareStack(socket_routes)),
     "lifespan": lifespan.application,
 }
 static_files = static.application()

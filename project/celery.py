@@ -47,7 +47,7 @@ class DatabaseTask(Task):  # type: ignore[type-arg]
 
 
 # Celery's Django fix-up would put the current folder on sys.path, and run the checks at each start.
-app = Celery("longthread", task_cls=DatabaseTask, fixups=set(), include=["chat.tasks"])
+app = Celery("longthread", task_cls=DatabaseTask, fixups=[], include=["chat.tasks"])
 app.conf.update(
     broker_url=settings.REDIS_URL or "memory://localhost",
     broker_transport_options=(

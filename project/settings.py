@@ -16,11 +16,12 @@ from django.core.management.utils import get_random_secret_key
 from filelock import FileLock
 
 T = TypeVar("T")
+V = TypeVar("V")
 
 django_stubs_ext.monkeypatch()
 
 
-def read(name: str, default: T, parse: Callable[[str], T], expected: str) -> T:
+def read(name: str, default: T, parse: Callable[[str], V], expected: str) -> T | V:
     """The value is never quoted back, since it may hold a password."""
     value = os.environ.get(name, "").strip()
     try:
@@ -34,7 +35,7 @@ def text(name: str, default: str = "") -> str:
 
 
 def number(name: str, default: T, least: int = 1) -> int | T:
-    def parse(value: str) -> int | T:
+    def parse(value: str) -> int:
         if int(value) < least:
             raise ValueError
         return int(value)

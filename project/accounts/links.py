@@ -16,7 +16,7 @@ signer = Signer(salt="invitation", sep=".")
 
 
 def sign_in(user: User) -> str:
-    return _site() + reverse("enter") + get_query_string(user)
+    return f"{_site()}{reverse('enter')}{get_query_string(user)}"
 
 
 def reset_path(user: User) -> str:

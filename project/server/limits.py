@@ -80,9 +80,9 @@ def _too_large(request: HttpRequest, size: int | None, limit: int) -> HttpRespon
 def _too_often(request: HttpRequest) -> bool:
     """Each web process counts for itself."""
     if request.user.is_authenticated:
-        who, limit = request.user.pk, settings.MAX_REQUESTS_A_MINUTE
+        who, limit = str(request.user.pk), settings.MAX_REQUESTS_A_MINUTE
     elif request.method == "POST":  # Checking a password is costly.
-        who, limit = request.META.get("REMOTE_ADDR"), settings.MAX_ANONYMOUS_POSTS_A_MINUTE
+        who, limit = request.META["REMOTE_ADDR"], settings.MAX_ANONYMOUS_POSTS_A_MINUTE
     else:
         return False
     key = f"requests:{who}:{time.time() // 60}"

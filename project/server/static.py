@@ -31,7 +31,7 @@ def application() -> Any:
     files = ServeStaticASGI(None, allow_all_origins=False, immutable_file_test=".")
     for folder in _folders():
         files.add_files(folder, prefix())
-    return GZipMiddleware(files, compresslevel=6)  # type: ignore[arg-type]
+    return GZipMiddleware(files, compresslevel=6)
 
 
 def _folders() -> Iterator[Path]:

@@ -1,12 +1,11 @@
 """The Celery worker, which runs in a thread of the web process or as `longthread worker`."""
 
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from threading import Thread
 from typing import Any
 
 from celery.concurrency.base import BasePool, apply_target
-from celery.concurrency.thread import ApplyResult
 
 from project.celery import QUEUES, app
 
@@ -28,12 +27,10 @@ class PoolPerQueue(BasePool):
         callback: Callable[..., Any],
         accept_callback: Callable[..., Any],
         **options: Any,
-    ) -> ApplyResult:
+    ) -> Future[Any]:
         _name, _id, request, *_ = args
         threads = self.threads[request["delivery_info"]["routing_key"]]
-        return ApplyResult(
-            threads.submit(apply_target, target, args, kwargs, callback, accept_callback)
-        )
+        return threads.submit(apply_target, target, args, kwargs, callback, accept_callback)
 
 
 def start(queues: Iterable[str] = QUEUES) -> Thread:

@@ -17,6 +17,7 @@ from django.urls import URLResolver, get_resolver
 
 from chat import consumers, loop
 from chat import models as chats
+from chat.errors import Refusal
 from knowledge.models import Blob, File, KnowledgeBase
 from project import asgi
 from project.accounts.models import Invitation
@@ -106,7 +107,13 @@ def body(response):
     return response.content
 
 
-def test_each_address_of_a_record_leads_somewhere_for_its_owner(client):
+def test_each_address_of_a_record_leads_somewhere_for_its_owner(client, monkeypatch):
+    def refuse(coroutine):
+        coroutine.close()
+        raise Refusal("Another thread would wait for the transaction below.")
+
+    monkeypatch.setattr(loop, "run", refuse)
+
     def found(address):
         with transaction.atomic():
             statuses = {response.status_code for response in answers(client, address)}

@@ -23,7 +23,7 @@ def test_a_full_queue_does_not_hold_up_another():
     ]
     submit("summaries", summarised.set)
     for result in imports:
-        result.get()
+        result.result()
     assert waits == [True] * len(imports)
 
 
