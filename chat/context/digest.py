@@ -19,6 +19,7 @@ def quotes(depth: int, text: str) -> list[Statement]:
     return [
         Statement(Section.QUOTED, f"“{sentence}”", depth, depth)
         for sentence in sentences.split(text)[:PER_MESSAGE]
+        if not sentence.startswith("|")  # A table's row says nothing without its heading.
     ]
 
 
