@@ -19,7 +19,7 @@ class PoolPerQueue(BasePool):
     def on_start(self) -> None:
         self.threads = {queue: ThreadPoolExecutor(size, queue) for queue, size in QUEUES.items()}
 
-    def on_apply(
+    def on_apply(  # type: ignore[override]
         self,
         target: Callable[..., Any],
         args: tuple[Any, ...],
