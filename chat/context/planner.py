@@ -39,7 +39,10 @@ def plan(transcript: Transcript, budget: Budget, written: Collection[int] = ()) 
     draft = _Draft(transcript, budget, written)
     older = turns.before_tail(draft.turns, transcript.reach, budget.tail)
     draft.shorten(older, goal=lambda budget: budget.target, enough=lambda budget: budget.target)
-    return draft.fitted()
+    # One large recent turn can keep a chat near its threshold whatever else goes. Nibbling at the
+    # rest would cost a marker and the cache each turn, and that turn will be older soon.
+    meagre = draft.before - draft.size < budget.tail and draft.size > budget.prepare_at
+    return None if meagre and draft.before <= budget.room else draft.fitted()
 
 
 def plan_up_to(transcript: Transcript, budget: Budget, depth: int) -> Plan | None:

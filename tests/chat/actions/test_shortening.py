@@ -161,3 +161,11 @@ def test_with_automatic_shortening_off_a_message_is_held_until_compact_now(model
     assert chat.branch().last().status == "done"
     assert model.requests[0].question.endswith("Does this fit?")
     assert chat.markers().get().summary.written
+
+
+def test_a_large_last_turn_does_not_set_off_a_compaction_that_gains_next_to_nothing(model, chat):
+    history(chat, 1)
+    files.attach(chat, "log.txt", prose(1_450).encode())
+    ask(chat, "Here is the log.")
+    assert transcripts.situation(chat).meter.percent >= 90
+    assert not chat.compactions.exists()

@@ -1,0 +1,143 @@
+import threading
+
+from playwright.sync_api import expect
+
+from chat import transcripts
+from chat.actions import compactions, files, pins
+from tests.browser.chatting import ask, button, choose, composer, message, send, visit
+from tests.scripted import Error, Reply
+from tests.talking import history, prose
+
+NOTES = "## 3. Facts and decisions\n- The ferry leaves at nine [0]\n- The cabin costs 80 euros [2]"
+
+
+def marker(page):
+    return page.locator(".marker").last
+
+
+def opened(page):
+    if marker(page).get_attribute("open") is None:
+        marker(page).get_by_text("Chat shortened to continue").click()
+    expect(marker(page)).to_contain_text("tokens")
+    return marker(page)
+
+
+def test_the_nudge_then_the_marker_and_the_file_moves_and_all_survives_a_restart(
+    page, chat, model, server
+):
+    files.attach(chat, "log.txt", prose(900).encode())
+    ask(visit(page, chat), "Here is the log.")
+    expect(page.locator("#files-attached")).to_contain_text("log.txt")
+    history(chat, 3)
+    visit(page, chat)
+    model.answer = prose(40)
+    nudged = False
+    while not chat.compactions.exists():
+        chat.refresh_from_db()
+        if transcripts.situation(chat).meter.percent >= 80:
+            expect(page.locator("#nudge")).to_contain_text("Compact now")
+            nudged = True
+        ask(page, prose(40))
+    assert nudged
+
+    expect(page.locator("#files-removed")).to_contain_text("log.txt")
+    expect(opened(page)).to_contain_text("Files no longer sent log.txt")
+    expect(page.locator("#nudge")).to_be_empty()
+    ask(page, "Go on")
+    assert "no longer available" in model.requests[-1].text
+
+    server.restart()
+    visit(page, chat)
+    opened(page).get_by_role("link", name="Go to the cut").click()
+    expect(message(page, 0)).to_contain_text("Here is the log.")
+    expect(message(page, 0).get_by_text("No longer sent")).to_be_visible()
+
+
+def test_compact_shows_progress_and_confirms_with_the_summary(page, chat, model):
+    history(chat, 10)
+    release = threading.Event()
+    model.script_summaries(Reply(NOTES, until=release))
+    send(visit(page, chat), "/compact the fares")
+    expect(page.locator("#summary-status")).to_contain_text("Writing the summary")
+    release.set()
+
+    expect(marker(page).get_by_text("The cabin costs 80 euros")).to_be_in_viewport()
+    expect(page.locator("#summary-status")).to_be_empty()
+    expect(message(page, 2).get_by_text("In the summary")).to_be_visible()
+    assert "focus on: the fares" in model.summaries[0].question
+
+
+def test_a_failed_summary_says_so_and_another_try_replaces_the_digest(page, chat, model):
+    history(chat, 10)
+    model.script_summaries(Error(400, "The summariser is out of order."), NOTES)
+    send(visit(page, chat), "/compact")
+    expect(marker(page)).to_contain_text("The summariser is out of order.")
+    expect(marker(page)).to_contain_text("Quoted from your messages")
+
+    button(marker(page), "Try again").click()
+    expect(marker(page)).to_contain_text("The ferry leaves at nine")
+    expect(marker(page)).not_to_contain_text("Quoted")
+
+
+def test_the_summary_can_be_checked_corrected_and_undone(page, chat, model):
+    history(chat, [("We sail with code QX-4471.", "Noted.")])
+    history(chat, 10)
+    model.script_summaries(NOTES)
+    compactions.compact_and_wait(chat)
+    statements = opened(visit(page, chat)).locator(".statement")
+
+    button(statements.last, "Strike").click()
+    expect(statements).to_have_count(1)
+    button(statements.first, "Rewrite").click()
+    page.get_by_role("textbox", name="The statement as it should be").fill("It leaves at ten")
+    button(page, "Save as a pin").click()
+    expect(page.locator("#pins")).to_contain_text("It leaves at ten")
+    expect(statements).to_have_count(0)
+    marker(page).get_by_text("Not in the summary").click()
+    button(page.locator(".omissions li", has_text="QX-4471"), "Pin").click()
+    expect(page.locator("#pins")).to_contain_text("We sail with code QX-4471.")
+
+    ask(page, "Go on")
+    assert model.requests[-1].system.endswith("It leaves at ten\n\nWe sail with code QX-4471.")
+    assert "80 euros" not in model.requests[-1].text
+    button(opened(page), "Undo").click()
+    expect(page.locator(".marker")).to_have_count(0)
+
+
+def test_a_note_is_pinned_and_unpinned(page, chat, model):
+    note = visit(page, chat).get_by_role("textbox", name="A note to pin")
+    note.fill("Prices in euros.")
+    note.press("Enter")
+    expect(page.locator("#pins li")).to_have_text("Prices in euros.")
+    expect(note).to_be_empty()
+    button(page, "Unpin").click()
+    expect(page.locator("#pins li")).to_have_count(0)
+    ask(page, "Hello")
+    assert model.requests[-1].text == "Hello"
+
+
+def test_a_chat_is_continued_from_its_summary(page, chat, model):
+    history(chat, 10)
+    model.script_summaries(NOTES)
+    choose(visit(page, chat), 14, "Compact up to here")
+    button(opened(page), "Continue in a new chat").click()
+    expect(page).not_to_have_url(chat.get_absolute_url())
+    expect(message(page, 0)).to_contain_text("The ferry leaves at nine")
+    expect(composer(page)).to_be_visible()
+
+
+def test_a_fact_from_turn_3_comes_back_word_for_word_1000_turns_later(page, chat, model, server):
+    fact = "The spare key to the boathouse is under the blue anchor, tag 7731."
+    history(chat, 2)
+    history(chat, [(fact, "Noted.")])
+    history(chat, 1_000, words=20)
+    pins.pin(chat, "Never book a night ferry.")
+    ask(visit(page, chat), "Thanks.")
+    model.wait_for(lambda: chat.knowledge.passages.count() > 2_000)
+    reply = ask(page, "Where is the spare key to the boathouse?")
+
+    assert fact in model.requests[-1].question
+    assert all("Never book a night ferry." in request.system for request in model.requests)
+    expect(reply).to_contain_text("Recalled")
+    choose(page, int(reply.get_attribute("data-order")), "What the model saw")
+    expect(page.locator(".receipt", has_text="Recalled")).to_contain_text(fact)
