@@ -75,7 +75,7 @@ class Talk:
         self.counts["requests without the pin or the question"] += (
             RULE not in request.system or question not in request.question
         )
-        shared = os.path.commonprefix([self.previous, request.text])
+        shared = os.path.commonprefix([self.previous, request.text])  # noqa: RUF071
         self.counts["request tokens"] += self.model.counter(request.text)
         self.counts["prefix tokens"] += self.model.counter(shared)
         self.previous = request.text
@@ -91,7 +91,8 @@ class Talk:
             **counts,
             "requests out of order": len(self.model.violations),
             "compactions": self.chat.compactions.count(),
-            "largest summary / its share": f"{self.fullest_summary} / {budget.shown(budget.summary)}",
+            "largest summary": self.fullest_summary,
+            "its share": budget.shown(budget.summary),
             "read by the summariser, in sound calls": f"{read:.2f} times the messages",
             "request tokens that are a prefix of the previous request": f"{prefix:.1%}",
         }

@@ -46,6 +46,7 @@ def test_the_nudge_then_the_marker_and_the_file_moves_and_all_survives_a_restart
     ask(page, "Go on")
     assert "no longer available" in model.requests[-1].text
 
+    page.goto("about:blank")
     server.restart()
     visit(page, chat)
     opened(page).get_by_role("link", name="Go to the cut").click()
