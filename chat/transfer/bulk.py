@@ -40,9 +40,12 @@ class Batch:
         self.rows: list[list[Any]] = []
 
     def add(self, row: models.Model) -> None:
-        self.rows.append(
-            [f.get_db_prep_save(getattr(row, f.attname), self.connection) for f in self.fields]
-        )
+        self.rows.append([self._prepared(f, getattr(row, f.attname)) for f in self.fields])
+
+    def _prepared(self, field: "models.Field[Any, Any]", value: object) -> object:
+        prepared = field.get_db_prep_save(value, self.connection)
+        # Keeping an equal copy of each text would double the memory that a chat takes.
+        return value if type(value) is str and prepared == value else prepared
 
     def insert(self) -> None:
         quote = self.connection.ops.quote_name

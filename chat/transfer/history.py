@@ -6,7 +6,7 @@ from uuid import UUID
 from django.contrib.auth.models import User
 
 from chat.models import Conversation, Fingerprint, Ledger, Message
-from chat.transfer.values import Chat, fingerprint
+from chat.transfer.values import Chat, File, Node, fingerprint
 
 LOOKUPS = 900  # within every database's limit on parameters
 
@@ -72,6 +72,21 @@ class History:
                     self.message(old) or self.id("message", key)
                 ):
                     self.record("message", key, id)
+
+    def sort_messages(self, chat: Chat) -> tuple[list[Node], set[str]]:
+        """The messages that are new, and the keys of those that were erased here."""
+        new, erased = [], set()
+        for node in chat.nodes:
+            if self.id("message", node.key) is None:
+                new.append(node)
+            elif node.status != "forgotten" and not self.message(node.key):
+                erased.add(node.key)
+        return new, erased
+
+    def sort_files(self, chat: Chat) -> tuple[list[File], set[str]]:
+        new = [file for file in chat.files if self.id("file", file.key) is None]
+        absent = {file.key for file in chat.files if not self.file(file.key)}
+        return new, absent - {file.key for file in new}
 
     def id(self, kind: str, key: str | None) -> int | None:
         return self.seen.get(entry(kind, key))

@@ -49,7 +49,6 @@ class Import:
         for number, record in enumerate(formats.chat_records(self.source.records()), 1):
             try:
                 chat = formats.read(record, self.source, self.report)
-                del record
                 conversation = self.store(chat)
             except Refusal as refusal:
                 text = _("Chat %(number)d: %(cause)s") % {"number": number, "cause": refusal}

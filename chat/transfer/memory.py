@@ -8,12 +8,13 @@ from dataclasses import asdict
 from typing import Any
 
 from chat.context import summaries
+from chat.context.planner import Step
 from chat.context.values import Statement
 from chat.models import Compaction, Conversation, Piece, Pin, Summary
 from chat.models.compactions import lines_of
 from chat.summaries.composing import summary_of
 from chat.transfer import values
-from chat.transfer.history import History
+from chat.transfer.history import History, entry
 from chat.transfer.values import Chat, Line
 from knowledge.fields import storable
 
@@ -30,7 +31,6 @@ _COPIED = (
     "window",
     "tokens_before",
     "tokens_after",
-    "freed",
     "removed_files",
     "removed_results",
     "failure",
@@ -58,6 +58,7 @@ def load(conversation: Conversation, chat: Chat) -> None:
             through=str(row.through_id),
             summary=key_of(row.summary_id),
             model=row.model_name,
+            freed={Step(step): tokens for step, tokens in row.freed.items()},
             **_copied(row),
         )
         for row in conversation.compactions.order_by("pk")
@@ -100,7 +101,7 @@ def _row(
         case values.Piece():
             statements = _statements(item.lines)
             return Piece(
-                last_id=history.id("message", item.last),
+                last_id=history.seen[entry("message", item.last)],
                 start=item.start,
                 end=item.end,
                 merged=item.merged,
@@ -111,11 +112,14 @@ def _row(
         case values.Summary():
             return summary_of(conversation, _statements(item.lines), item.end, written=item.written)
         case values.Compaction():
-            summary = conversation.summaries.filter(pk=history.id("Summary", item.summary)).first()
+            summary = conversation.summaries.filter(
+                pk=history.id("Summary", item.summary) or 0
+            ).first()
             return Compaction(
-                through_id=history.id("message", item.through),
+                through_id=history.seen[entry("message", item.through)],
                 summary=summary,
                 model_name=storable(item.model)[:200],
+                freed=item.freed,
                 **_copied(item),
             )
 

@@ -20,7 +20,7 @@ class Skip(TextChoices):
     ERASED = "erased", _("Messages and files that you erased here")
     MEMORY = "memory", _("Pins and summaries that could repeat something you erased here")
     EDITED = "edited", _("Branches, files and summaries of exports whose messages were edited")
-    UNREADABLE = "unreadable", _("Chats that could not be read")
+    UNREADABLE = "unreadable", _("Further chats that could not be read")
 
 
 @dataclass
@@ -37,9 +37,10 @@ class Report:
             self.skipped[reason.value] = self.skipped.get(reason.value, 0) + count
 
     def fault(self, text: str) -> None:
-        self.skip(Skip.UNREADABLE)
         if len(self.faults) < FAULTS_KEPT:
             self.faults.append(text)
+        else:
+            self.skip(Skip.UNREADABLE)
 
     def totals(self) -> list[tuple[str, int]]:
         rows = [

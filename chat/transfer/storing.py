@@ -42,21 +42,15 @@ class Arrival:
         self.conversation = ledger.conversation or _conversation(chat, ledger.owner_id)
         self.history = history = History.of(ledger)
         history.keep_erased(chat)
-        self.nodes = [node for node in chat.nodes if history.id("message", node.key) is None]
-        unseen = [file for file in chat.files if history.id("file", file.key) is None]
-        self.files = [file for file in unseen if 0 < len(file.data) <= settings.MAX_UPLOAD_BYTES]
-        self.refused_files = len(unseen) - len(self.files)
-        self.erased_files = {f.key for f in chat.files if not history.file(f.key)} - {
-            file.key for file in unseen
-        }
-        self.erased_messages = {
-            node.key
-            for node in chat.nodes
-            if node.status != "forgotten" and not history.message(node.key)
-        } - {node.key for node in self.nodes}
+        self.nodes, self.erased_messages = history.sort_messages(chat)
+        unseen, self.erased_files = history.sort_files(chat)
+        carried = {key for node in self.nodes for key in node.files}
+        wanted = [file for file in unseen if file.key in carried or file.excluded]
+        self.files = [file for file in wanted if 0 < len(file.data) <= settings.MAX_UPLOAD_BYTES]
+        self.refused_files = len(wanted) - len(self.files)
         # A summary or a pin made elsewhere may repeat words that have since been erased here.
         self.memory = memory.unseen(chat, history)
-        self.withheld = self.memory if self.erased_messages else 0
+        self.withheld = self.memory if self.erased_messages or self.erased_files else 0
         self.messages, self.calls = bulk.Batch(Message), bulk.Batch(ToolCall)
         self.carriers: list[tuple[Node, int, int]] = []
         self.quoting: list[tuple[Call, int]] = []
@@ -85,10 +79,10 @@ class Arrival:
         branch = {node.key for node in self.chat.branch()} if self.is_first else set()
         # A new message whose parent was cleared away follows the nearest ancestor that is left.
         anchors: dict[str | None, int | None] = {None: None}
-        at = next((node.created_at for node in self.chat.nodes if node.created_at), now)
+        at = next(filter(None, map(_dated, self.chat.nodes)), now)
         for node in self.chat.nodes:
             parent, id = anchors[node.parent], history.id("message", node.key)
-            at = node.created_at or at
+            at = _dated(node) or at
             if id is None:
                 id = next(ids)
                 history.record("message", node.key, id)
@@ -197,6 +191,11 @@ class Arrival:
             with suppress(Refusal):  # a reply is being written
                 branches.switch_to(self.conversation.messages.get(pk=self.leaf_id))
         events.chat_changed(self.conversation.pk)
+
+
+def _dated(node: Node) -> datetime | None:
+    """Some programs write the year 1 for a date that they do not know."""
+    return node.created_at if node.created_at and node.created_at.year >= 1970 else None
 
 
 def _tool_name(name: str) -> str:

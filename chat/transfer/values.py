@@ -11,6 +11,7 @@ from typing import Annotated, Literal
 
 from annotated_types import Interval
 
+from chat.context.planner import Step
 from chat.context.values import SLOTS, Role, Section
 
 VERSION = 1
@@ -116,7 +117,7 @@ class Compaction:
     window: Count
     tokens_before: Count
     tokens_after: Count
-    freed: dict[str, Count]
+    freed: dict[Step, Count]
     removed_files: list[Position]
     removed_results: list[Position]
     model: str = ""

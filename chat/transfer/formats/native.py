@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable
-from datetime import timedelta
+from datetime import MAXYEAR, datetime, timedelta
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -81,7 +81,7 @@ def _depths(chat: Chat) -> dict[str, int]:
 
 def _is_sound(node: Node) -> bool:
     rounds = [call.round for call in node.calls]
-    if node.created_at and node.created_at.utcoffset() != timedelta(0):
+    if node.created_at and not _is_utc(node.created_at):
         return False
     if node.status == "forgotten" and (node.text or node.reasoning):
         return False
@@ -102,13 +102,19 @@ def _check_memory(chat: Chat, depths: dict[str, int]) -> None:
     for summary in chat.summaries:
         _require(_within(summary.lines, summary.end), f"summary {summary.key}")
         ends[summary.key] = summary.end
+    deepest = max(depths.values(), default=0)
     for one in chat.compactions:
         end = depths.get(one.through, -1) + 1
         reach = max(one.files_reach, one.results_reach, one.activity_reach)
         tied = end > 0 and reach <= position(end) and one.summary_reach <= end
         # One without a summary has had it erased, and gets a digest when it comes into force.
         covered = one.summary is None or ends.get(one.summary) == one.summary_reach
-        _require(tied and covered, f"compaction {one.key}")
+        shown = one.shown_after <= deepest and _is_utc(one.created_at)
+        _require(tied and covered and shown, f"compaction {one.key}")
+
+
+def _is_utc(at: datetime) -> bool:
+    return at.utcoffset() == timedelta(0) and 1970 <= at.year < MAXYEAR
 
 
 def _within(lines: Iterable[Line], end: int) -> bool:

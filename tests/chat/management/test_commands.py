@@ -9,7 +9,8 @@ from tests.chat.transfer.exports import bring_one, plain
 from tests.scripted import Error
 
 FILLER = "The dough rests overnight in a cool place, and is folded twice in the morning. " * 8
-LONG = plain("The oven in the village hall reaches 240 degrees.", "Noted.", *[FILLER] * 40)
+BATCHES = [f"Batch {number}. {FILLER}" for number in range(40)]
+LONG = plain("The oven in the village hall reaches 240 degrees.", "Noted.", *BATCHES)
 
 
 def run(*arguments):
@@ -66,7 +67,7 @@ def test_compact_prints_the_summary(owner, model):
     chat = bring_one(owner, LONG)
     printed, _ = run("compact", chat.pk)
     summary = chat.markers().get().summary
-    assert summary.written
+    assert summary.written, printed
     assert summary.text in printed
     assert "nothing to shorten" in run("compact", chat.pk)[0]
 

@@ -14,6 +14,7 @@ from tests.chat.transfer.exports import (
     node,
     plain,
     texts,
+    zipped,
 )
 
 SAID = ["My locker code is 4417", "Noted", "Which flour?", "Rye", "How much?", "500 g"]
@@ -105,6 +106,15 @@ def test_a_deleted_file_stays_deleted(owner):
     files.delete(chat.attachments.get().file)
     bring_one(owner, claude(first, claude_message("q2", "human", "Again", attachments=[file])))
     assert (texts(chat), chat.knowledge.files.count()) == (["Read it", "Again"], 0)
+
+
+def test_the_zip_brings_no_file_of_a_message_forgotten_since_its_json_came(owner):
+    export = chatgpt_line("Read it", "Done")
+    export["mapping"]["m0"]["message"]["metadata"]["attachments"] = [{"id": "file-A", "name": "a"}]
+    chat = bring_one(owner, export)
+    erasure.forget(chat.branch().first())
+    bring_one(owner, zipped({"conversations.json": [export], "file-A.txt": b"4417"}))
+    assert not chat.knowledge.files.exists()
 
 
 def test_a_chat_that_is_cleared_during_the_counting_is_counted_again(owner, monkeypatch):
