@@ -23,6 +23,7 @@ def save_server(server: ToolServer) -> None:
             server.switches.update(allowed=[])  # That trust was given to another program.
         server.save()
         _tell_chats(server)
+    outside.disconnect(server.pk)  # What runs may be older than what was just listed.
 
 
 @transaction.atomic
@@ -36,6 +37,7 @@ def share(server: ToolServer, shared: bool) -> None:
 
 @transaction.atomic
 def remove_server(server: ToolServer) -> None:
+    outside.disconnect(server.pk)
     _tell_chats(server)
     server.delete()
     scrub()

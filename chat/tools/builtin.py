@@ -104,7 +104,7 @@ def _from_result(call: ToolCall, start: int, room: int) -> Result:
     return replace(
         _page(call.result, results.handle(call.position), start, room),
         files=frozenset(call.files.values_list("pk", flat=True)),
-        messages=frozenset(call.messages.values_list("pk", flat=True)),
+        messages=frozenset([call.message_id, *call.messages.values_list("pk", flat=True)]),
     )
 
 

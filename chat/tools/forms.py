@@ -44,7 +44,8 @@ class ServerForm(forms.ModelForm[ToolServer]):
         labels = {"name": _("Name")}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
         self.initial["address"] = self.instance.address
         self.secret_names = list(self.instance.secrets)
 

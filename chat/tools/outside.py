@@ -59,6 +59,12 @@ def listed_tools(server: ToolServer) -> list[dict[str, Any]]:
     ]
 
 
+def disconnect(server_id: int) -> None:
+    from chat.tools import sessions
+
+    loop.spawn(sessions.end(server_id))
+
+
 def _advice(address: Address, error: Exception, cause: str) -> str:
     status = error.status if isinstance(error, Unreachable) else None
     if status in (401, 403):

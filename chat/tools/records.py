@@ -120,6 +120,8 @@ def finish(call: ToolCall, result: Result, room: int) -> None:
             call.files.set(result.files)
             call.messages.set(result.messages)
         _announce(call.message)
+        if not call.message.tool_calls.filter(status=Status.RUNNING).exists():
+            events.context_changed(call.conversation_id)  # The meter follows a long turn.
 
 
 def _still_there(result: Result) -> bool:

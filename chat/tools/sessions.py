@@ -152,6 +152,8 @@ def session(server_id: int, user_id: int, address: Address) -> Session:
     return found
 
 
-async def close_all() -> None:
-    while _sessions:
-        _sessions.popitem()[1].close()
+async def end(server_id: int) -> None:
+    """A session that is busy, or in another process, ends when it has been idle."""
+    for key in [key for key in _sessions if key[0] == server_id]:
+        if not (ended := _sessions.pop(key)).calls:
+            ended.close()

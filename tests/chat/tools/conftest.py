@@ -1,9 +1,8 @@
 import pytest
 
-from chat import loop
 from chat.actions import tools as actions
 from chat.models import ToolServer
-from chat.tools import rounds, sessions
+from chat.tools import outside, rounds
 from tests.chat.tools import workshop
 
 
@@ -14,11 +13,12 @@ def url():
 
 
 @pytest.fixture(autouse=True)
-def roomy(model, monkeypatch):
+def roomy(db, model, monkeypatch):
     model.resize(16_384)
     monkeypatch.setattr(rounds, "POLL_SECONDS", 0.01)
     yield
-    loop.run(sessions.close_all())
+    for server in ToolServer.objects.all():
+        outside.disconnect(server.pk)
 
 
 @pytest.fixture

@@ -39,7 +39,9 @@ def test_a_command_gets_its_own_secrets_and_none_of_longthreads(reply, connect, 
     assert run_one(reply, "shop__setting", name="LONGTHREAD_API_KEY").sent == "unset"
 
 
-def test_each_user_has_a_process_which_ends_when_idle(reply, connect, member, monkeypatch):
+def test_each_user_has_a_process_which_ends_when_idle_or_removed(
+    reply, connect, member, monkeypatch
+):
     server = connect(command=COMMAND)
     actions.share(server, True)
     theirs = conversations.start(member)
@@ -49,6 +51,8 @@ def test_each_user_has_a_process_which_ends_when_idle(reply, connect, member, mo
     other = int(run_one(open_turn(theirs), "shop__pid").sent)
     eventually(lambda: is_gone(other))
     assert not is_gone(kept)
+    actions.remove_server(server)
+    eventually(lambda: is_gone(kept))
 
 
 def test_an_address_gets_its_headers(reply, connect, url):

@@ -4,6 +4,7 @@ import re
 import pytest
 
 from chat import tools
+from chat.actions import erasure
 from chat.actions import tools as actions
 from chat.errors import Refusal
 from chat.models import Message
@@ -80,6 +81,15 @@ def test_large_results_are_stored_whole_sent_clipped_and_paged(reply, connect, u
     name, start = re.search(r'read_file\("(.+)", start=(\d+)\)', calls[1].sent).groups()
     page = run_one(reply, "read_file", name=name, start=start)
     assert page.sent[:500] == calls[1].whole[int(start) :][:500]
+
+
+def test_forgetting_a_reply_erases_the_pages_of_its_results(chat, reply, connect, url):
+    connect(url=url)
+    stored = run_one(reply, "shop__report", room=50, lines=500)
+    page = run_one(open_turn(chat), "read_file", name=results.handle(stored.position))
+    assert "Gauge 1 " in page.sent
+    erasure.forget(reply)
+    assert "Gauge" not in str(list(chat.tool_calls.values()))
 
 
 def test_a_result_past_the_stored_limit_says_so(reply, connect, url, monkeypatch):
