@@ -20,7 +20,8 @@ class FileAdmin(Inspector[File]):
     list_filter = ["status", "kind", "excluded", "searched"]
     list_defer = ["text", "places"]
     search_fields = ["name"]
-    fields = [*list_display, "problem", "sha256", "whole_text"]
+    readonly_fields = ["whole_text"]
+    exclude = ["base", "places", "text"]
 
     @admin.display(description=_("Text"))
     def whole_text(self, file: File) -> str:

@@ -70,7 +70,8 @@ class PieceAdmin(Inspector[Piece]):
     ]
     list_filter = ["merged"]
     list_defer = ["lines"]
-    fields = [*list_display[1:], "seconds", "tokens", "text"]
+    readonly_fields = ["text"]
+    exclude = ["lines"]
 
     @admin.display(description=_("Text"))
     def text(self, piece: Piece) -> str:
