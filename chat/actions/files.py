@@ -3,13 +3,13 @@
 import re
 from contextlib import suppress
 
-from celery import shared_task
 from django.conf import settings
 from django.template.defaultfilters import filesizeformat
 from django.utils.translation import gettext as _
 
 from chat import admission, events, recall
 from chat.actions.locking import changing
+from chat.background import task
 from chat.errors import Refusal
 from chat.models import Attachment, Conversation, Summary, ToolCall
 from knowledge import actions, leases, tokens
@@ -98,7 +98,7 @@ def delete(file: File) -> None:
         events.chat_changed(conversation.pk)
 
 
-@shared_task
+@task
 def read_file(file_id: int) -> None:
     conversation = Conversation.objects.filter(knowledge__files=file_id).first()
     if conversation and actions.read(file_id):

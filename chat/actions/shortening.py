@@ -100,6 +100,7 @@ def _record(conversation: Conversation, now: Situation, plan: Plan, trigger: str
         freed[Step.SUMMARISE] += plan.after - after
     through = max(plan.through, now.compaction.through.depth if now.compaction else 0)
     entries, shown = now.transcript.entries, now.budget.shown
+    freed = {step: shown(tokens) for step, tokens in freed.items()}
     files, results = _removed(conversation, now.transcript, plan.reach)
     compaction = Compaction(
         conversation=conversation,
@@ -113,9 +114,9 @@ def _record(conversation: Conversation, now: Situation, plan: Plan, trigger: str
         summary_reach=plan.reach.summary,
         summary=summary,
         window=now.target.window,
-        tokens_before=shown(plan.before),
+        tokens_before=shown(after) + sum(freed.values()),
         tokens_after=shown(after),
-        freed={step: shown(tokens) for step, tokens in freed.items()},
+        freed=freed,
         removed_files=files,
         removed_results=results,
     )

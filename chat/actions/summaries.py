@@ -4,13 +4,13 @@ import logging
 from contextlib import suppress
 from uuid import UUID
 
-from celery import shared_task
 from django.utils import translation
 from django.utils.translation import gettext as _
 
 from chat import events, transcripts
 from chat.actions.locking import changing
 from chat.actions.shortening import refresh_summary, shorten
+from chat.background import task
 from chat.context import planner
 from chat.context.notes import Flaw, Unsound
 from chat.llm import ModelError
@@ -97,7 +97,7 @@ def resume() -> None:
         write_pieces.delay_on_commit(str(pk))
 
 
-@shared_task
+@task
 def write_pieces(conversation_id: str) -> None:
     job = SummaryJob.objects.select_related("conversation").filter(pk=UUID(conversation_id)).first()
     if job and job.claim(status=Status.WRITING):

@@ -2,11 +2,11 @@
 
 from contextlib import suppress
 
-from celery import shared_task
 from django.utils.text import Truncator
 
 from chat import connections, events, llm, loop
 from chat.actions.locking import changing
+from chat.background import task
 from chat.context.budget import reply_allowance
 from chat.llm.values import ChatMessage, Request
 from chat.models import Conversation, Message
@@ -33,7 +33,7 @@ def set_title(conversation: Conversation, title: str, *, generated: bool) -> Non
     events.list_changed(conversation.owner_id)
 
 
-@shared_task
+@task
 def name_chat(conversation_id: str) -> None:
     with suppress(Conversation.DoesNotExist, llm.ModelError):
         _name(Conversation.objects.get(pk=conversation_id, title_generated=True))

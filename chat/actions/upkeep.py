@@ -2,12 +2,12 @@
 
 from contextlib import suppress
 
-from celery import shared_task
 from django.utils import translation
 
 from chat import recall, transcripts
 from chat.actions import summaries
 from chat.actions.shortening import shorten
+from chat.background import task
 from chat.models import Compaction, Conversation
 
 
@@ -16,7 +16,7 @@ def schedule(conversation: Conversation) -> None:
     recall.index_chat.delay_on_commit(str(conversation.pk))
 
 
-@shared_task
+@task
 def tend(conversation_id: str, language: str) -> None:
     with suppress(Conversation.DoesNotExist), translation.override(language):
         conversation = Conversation.objects.get(pk=conversation_id)

@@ -4,12 +4,12 @@ import threading
 from collections.abc import Collection
 from uuid import UUID
 
-from celery import shared_task
 from django.conf import settings
 from django.db import connection
 from django.db.models import F, Sum
 
 from chat import connections
+from chat.background import task
 from chat.models import Conversation, Message
 from chat.recall.quoting import spoken
 from knowledge.models import File, KnowledgeBase
@@ -33,7 +33,7 @@ def index(conversation: Conversation, embeds: bool = True) -> None:
             pass
 
 
-@shared_task
+@task
 def index_chat(conversation_id: str) -> None:
     """One batch, and then to the back of the queue, so that a long chat holds nothing up."""
     if index_chat.request.is_eager:  # A command has no queue, and each batch would nest a call.
@@ -45,7 +45,7 @@ def index_chat(conversation_id: str) -> None:
         _embed_later(conversation_id)
 
 
-@shared_task
+@task
 def embed_chat(conversation_id: str, after: int) -> None:
     """One batch, on a queue that no reply waits for. A second task for the same one ends here."""
     base = KnowledgeBase.objects.filter(conversation=conversation_id, last_embedded=after).first()

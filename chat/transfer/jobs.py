@@ -7,7 +7,6 @@ from dataclasses import asdict
 from tempfile import TemporaryFile
 from typing import IO
 
-from celery import shared_task
 from django.contrib.auth.models import User
 from django.core.files import File
 from django.db import connection, transaction
@@ -16,6 +15,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from chat import recall
+from chat.background import task
 from chat.errors import Refusal
 from chat.models import ImportJob, UploadChunk
 from chat.transfer.importing import Import
@@ -58,7 +58,7 @@ def stop(user: User) -> None:
         _erase_upload(job)
 
 
-@shared_task
+@task
 def run_import(job_id: int) -> None:
     run(job_id)
 

@@ -54,9 +54,7 @@ def test_the_meter_agrees_with_the_marker_and_the_request(model, chat):
 
     assert compaction.tokens_after == pytest.approx(now.meter.used, abs=2)
     assert now.meter.percent <= 60
-    assert sum(compaction.freed.values()) == pytest.approx(
-        compaction.tokens_before - compaction.tokens_after, abs=3
-    )
+    assert sum(compaction.freed.values()) == compaction.tokens_before - compaction.tokens_after
     ask(chat, "?")
     request = model.requests[-1]
     recalled = model.counter(request.question)
