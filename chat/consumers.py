@@ -1,16 +1,17 @@
 """A tab's socket. Events only note what is due, so that a burst of them is rendered once."""
 
 import asyncio
+import json
 import logging
 import time
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, fields
-from typing import Any
+from typing import Any, TypeVar
 
 from channels.consumer import get_handler_name
 from channels.db import DatabaseSyncToAsync
-from channels.generic.websocket import AsyncJsonWebsocketConsumer
+from channels.generic.websocket import AsyncWebsocketConsumer
 from django.http import HttpRequest
 from django.urls import path
 from django.utils import timezone, translation
@@ -21,6 +22,7 @@ from chat.models import Conversation
 from chat.pages.tab import Growth, Tab, View, update
 
 Event = dict[str, Any]
+T = TypeVar("T")
 
 FRAME_SECONDS = 0.04
 # After drawing a growing reply, a tab rests this many times as long as that took. A costly reply
@@ -45,13 +47,13 @@ class Due:
     growth: list[Growth] = field(default_factory=list)
 
 
-class ChatConsumer(AsyncJsonWebsocketConsumer):
+class ChatConsumer(AsyncWebsocketConsumer):
     pumps: tuple[asyncio.Task[None], ...] = ()
 
     async def connect(self) -> None:
         user, id = self.scope["user"], self.scope["url_route"]["kwargs"]["id"]
         assert user is not None
-        if not await Conversation.objects.filter(pk=id, owner=user.pk).aexists():
+        if not await _in_thread(Conversation.objects.filter(pk=id, owner=user.pk).exists):
             await self.close()
             return
         self.tab = Tab(id)
@@ -77,13 +79,17 @@ class ChatConsumer(AsyncJsonWebsocketConsumer):
         # Channels would change threads to check the database connection, for every token.
         await getattr(self, get_handler_name(message))(message)
 
-    async def receive_json(self, content: Any, **kwargs: Any) -> None:
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         """The tab says what it has loaded and, to catch up, the version that it was drawn from."""
-        numbers = {name: value for name, value in content.items() if isinstance(value, int)}
+        try:
+            said = json.loads(text_data or "")
+            numbers = {name: value for name, value in said.items() if isinstance(value, int)}
+        except (ValueError, AttributeError, RecursionError):
+            await self.close()
+            return
         self.tab.view = View(*(numbers.get(each.name) for each in fields(View)))
-        if "version" in content:
-            drawn_alike = content.get("zone") == self.zone
-            self._catch_up(numbers.get("version") if drawn_alike else None)
+        if "version" in said:
+            self._catch_up(numbers.get("version"))
 
     async def messages_changed(self, event: Event) -> None:
         self.due.messages.update(event["ids"])
@@ -161,8 +167,14 @@ class ChatConsumer(AsyncJsonWebsocketConsumer):
             with translation.override(self.language), timezone.override(self.zone):
                 return render()
 
-        if html := await DatabaseSyncToAsync(localised, thread_sensitive=False, executor=threads)():
+        if html := await _in_thread(localised):
             await self.send(html)
+
+
+async def _in_thread(work: Callable[[], T]) -> T:
+    """Not on Channels' one shared thread, where replies would queue behind the drawing."""
+    result: T = await DatabaseSyncToAsync(work, thread_sensitive=False, executor=threads)()
+    return result
 
 
 def _language(scope: Any) -> str:

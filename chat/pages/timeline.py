@@ -13,7 +13,7 @@ from chat.models import Attachment, Compaction, Conversation, Message, ToolCall
 from chat.pages import sources
 
 PAGE = 20
-PAGE_CHARACTERS = 60_000
+PAGE_CHARACTERS = 20_000
 LEAD_IN = 6  # messages shown above one that was linked to
 
 # Past these, a message shows its start and offers the rest.
@@ -111,6 +111,7 @@ def _page(messages: QuerySet[Message], size: int = PAGE) -> list[Message]:
     for message in messages[:size]:
         page.append(message)
         characters += min(len(message.text), SHOWN_CHARACTERS[message.role])
+        characters += len(message.reasoning)
         if characters > PAGE_CHARACTERS and len(page) > 1:
             break
     return page

@@ -92,8 +92,8 @@ def delete(request: HttpRequest, id: UUID) -> HttpResponse:
 
 def preferences(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
-    saved = Preferences.objects.filter(user=user).values("instructions").first()
-    form = InstructionsForm(request.POST or None, initial=saved)
+    saved = Preferences.objects.filter(user=user).values_list("instructions", flat=True).first()
+    form = InstructionsForm(request.POST or None, initial={"instructions": saved})
     if form.is_valid():
         Preferences.objects.update_or_create(user=user, defaults=form.cleaned_data)
         messages.success(request, _("Saved. New chats will start with these instructions."))

@@ -6,12 +6,13 @@ import { isComposing, newSendId, submitOnEnter } from "./sending.js";
 document.addEventListener("htmx:load", ({ target: form }) => {
   if (!form.matches(".editor")) return;
   const box = form.elements.text;
-  const sendId = newSendId();
+  let sendId = newSendId();
   const close = (focus) => {
     form.remove();
     focus?.focus();
   };
   box.setSelectionRange(box.value.length, box.value.length);
+  box.addEventListener("input", () => (sendId = newSendId()));
   box.addEventListener("keydown", (event) => {
     if (event.key === "Escape" && !isComposing(event)) form.reset();
     submitOnEnter(event);

@@ -3,7 +3,16 @@ from datetime import UTC, datetime
 from playwright.sync_api import expect
 
 from chat.actions import conversations
-from tests.browser.chatting import PHONE, ask, button, from_chat_menu, message, send, visit
+from tests.browser.chatting import (
+    PHONE,
+    ask,
+    button,
+    composer,
+    from_chat_menu,
+    message,
+    send,
+    visit,
+)
 from tests.histories import fill, numbered
 
 WORDS = "We walked along the river to the mill. " * 10
@@ -123,3 +132,13 @@ def test_times_are_in_the_browsers_zone(visitor, owner, chat):
     page = visit(visitor(owner, timezone_id="Asia/Tokyo"), chat)
     button(message(page, 0), "More actions").click()
     expect(page.locator("#message-menu time")).to_have_text("March 2, 2026, 5:30 a.m.")
+
+
+def test_other_tabs_leave_a_deleted_chat_and_drop_its_draft(page, new_page, chat):
+    fill(chat, numbered(1))
+    other = visit(new_page(), chat)
+    composer(other).fill("Unsent")
+    from_chat_menu(visit(page, chat), "Delete chat")
+    button(page, "Delete").click()
+    expect(other.get_by_text("What are we working on?")).to_be_visible()
+    assert other.evaluate("localStorage.length") == 0

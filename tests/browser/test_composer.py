@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from knowledge.models import File
 from tests.browser.chatting import PHONE, ask, button, composer, message, send, visit
 from tests.histories import fill, numbered
 
@@ -97,3 +98,15 @@ def test_clear_asks_once(page, chat):
     expect(page.get_by_text("What are we working on?")).to_be_visible()
     expect(page).to_have_title("New chat · Longthread")
     assert not chat.messages.exists()
+
+
+def test_a_message_whose_file_cannot_be_read_returns_to_the_composer(page, chat, model):
+    scan = File.objects.create(base=chat.knowledge, name="scan.pdf", size=1, sha256="0")
+    chat.attachments.create(file=scan)
+    send(visit(page, chat), "What does it say?")
+    expect(message(page, 1)).to_contain_text("Reading your files")
+    composer(page).fill("Also")
+    File.objects.update(status="failed", problem="encrypted")
+    expect(composer(page)).to_have_value("What does it say?\n\nAlso")
+    expect(page.locator("#notices")).to_contain_text("It is encrypted.")
+    expect(page.locator(".message")).to_have_count(0)

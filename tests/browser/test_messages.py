@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from chat.actions import compactions
+from chat.actions import compactions, messages
 from tests.browser.chatting import PHONE, ask, button, choose, composer, message, send, visit
 from tests.histories import fill, numbered
 
@@ -113,3 +113,31 @@ def test_a_reply_links_to_what_it_recalled(page, chat):
     reply.get_by_text("Recalled").click()
     reply.get_by_role("listitem").filter(has_text="zebra-4417").get_by_role("link").click()
     expect(page.locator(".linked")).to_contain_text("The gate code is zebra-4417.")
+
+
+def test_switching_to_a_long_branch_keeps_the_switcher_under_the_pointer(page, chat):
+    question = fill(chat, numbered(30, WORDS))[20]
+    messages.edit(question, "Something else")
+    expect(visit(page, chat).locator("#message-21.done")).to_be_visible()
+    before = message(page, 20).bounding_box()["y"]
+    button(page, "Previous version").click()
+    expect(message(page, 20)).to_contain_text("Question 10.")
+    assert abs(message(page, 20).bounding_box()["y"] - before) < 2
+
+
+def test_copying_works_without_the_clipboard_api_as_on_plain_http(page, chat):
+    fill(chat, ["Copy me", "Done."])
+    page.add_init_script("delete Navigator.prototype.clipboard")
+    button(message(visit(page, chat), 0), "Copy").click()
+    expect(page.locator(".copied")).to_be_visible()
+    composer(page).press("Control+v")
+    expect(composer(page)).to_have_value("Copy me")
+
+
+def test_a_marker_opened_at_the_end_comes_into_view(page):
+    page.goto("/")
+    button(page, "Open a sample conversation").click()
+    heading = page.locator(".marker > summary").last
+    heading.click()
+    expect(page.locator(".marker-body").last.get_by_text("tokens").first).to_be_in_viewport(ratio=1)
+    expect(heading).to_be_in_viewport()
