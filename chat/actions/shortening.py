@@ -106,7 +106,7 @@ def _record(conversation: Conversation, now: Situation, plan: Plan, trigger: str
         conversation=conversation,
         through_id=conversation.branch().values_list("pk", flat=True).get(depth=through),
         # Mid-turn, that is between the question and its reply.
-        shown_after=entries[-1].depth - now.transcript.open,
+        shown_after=entries[-1].depth - now.transcript.open if entries else through,
         trigger=trigger,
         files_reach=plan.reach.files,
         results_reach=plan.reach.results,

@@ -4,6 +4,7 @@ import logging
 from contextlib import suppress
 from uuid import UUID
 
+from django.db.models import Max
 from django.utils import translation
 from django.utils.translation import gettext as _
 
@@ -40,10 +41,7 @@ def prepare(conversation: Conversation, now: Situation) -> None:
     if not now.target.writes_summaries or (early and not owed):
         return
     job = job_of(conversation)
-    chain = pieces.chain(
-        pieces.spans(conversation), job.start, now.transcript.entries[-1].depth + 1
-    )
-    written = chain[-1].end if chain else job.start
+    written = pieces.on_branch(conversation).aggregate(end=Max("end", default=0))["end"]
     ahead = None if early else planner.cut_ahead(now.transcript, now.budget, written)
     if job.status == Status.ASKING:
         return

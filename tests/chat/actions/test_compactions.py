@@ -45,12 +45,13 @@ def test_compact_up_to_a_message_covers_its_whole_turn(model, chat):
     assert chat.markers().get().summary_reach == 6
 
 
-def test_the_opened_marker_tells_what_happened_and_links_to_sources(client, chat, compacted):
+def test_the_opened_marker_tells_what_happened_and_links_to_sources(client, model, chat, compacted):
     page = client.get(f"/compaction/{compacted.pk}/").text
     assert f"{compacted.tokens_before:,} → {compacted.tokens_after:,} tokens" in page
     assert "Older messages were summarised" in page
     assert "The cabin costs 80 euros" in page
     assert ">#3</a>" in page
+    assert f"scripted · {model.summaries[0].tokens:,} tokens in" in page
 
 
 def test_what_the_summary_left_out_can_be_pinned(client, model, chat, compacted):

@@ -1,7 +1,7 @@
 import pytest
 
 from chat import transcripts
-from chat.actions import conversations, files, messages, pins
+from chat.actions import conversations, files, messages, pins, upkeep
 from chat.context import summaries, wording
 from chat.errors import Refusal
 from tests.scripted import Reply
@@ -167,3 +167,10 @@ def test_a_large_last_turn_does_not_set_off_a_compaction_that_gains_next_to_noth
     ask(chat, "Here is the log.")
     assert transcripts.situation(chat).meter.percent >= 90
     assert not chat.compactions.exists()
+
+
+def test_a_last_turn_that_cannot_fit_at_all_is_summarised_too(model, chat):
+    history(chat, [("Tell me everything.", prose(5_000))])
+    upkeep.schedule(chat)
+    assert chat.markers().get().summary.written
+    assert ask(chat, "Shorter, please.").status == "done"

@@ -3,8 +3,9 @@
 import pytest
 
 from chat import connections
+from chat.actions import files
 from tests.scripted import Error
-from tests.talking import ask, history
+from tests.talking import ask, history, prose
 
 NO_FIGURES = {"error": {"message": "Please reduce the length.", "code": "context_length_exceeded"}}
 PER_MINUTE = {
@@ -71,3 +72,14 @@ def test_a_spent_quota_shortens_nothing(model, chat, status):
     model.answer = Error(status, "You exceeded your daily quota: too many tokens. Check billing.")
     assert ask(chat, "And now?").status == "failed"
     assert not chat.compactions.exists()
+
+
+def test_a_request_of_too_many_bytes_loses_its_old_files_and_is_resent(model, chat):
+    files.attach(chat, "scan.txt", prose(900).encode())
+    ask(chat, "Here is the scan.")
+    history(chat, 2)
+    too_large = Error(413, {"error": {"type": "request_too_large", "message": "Too large."}})
+    model.answer = lambda request: too_large if "<file" in request.text else "Yes."
+    assert ask(chat, "And now?").status == "done"
+    assert "Here is the scan." in model.requests[-1].text
+    assert connections.resolve(chat).window == 4_096
