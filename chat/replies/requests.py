@@ -66,8 +66,9 @@ def prepare(reply: Message, terms: Terms, earlier: Prepared | None) -> Prepared 
             raise Held
     if _must_shorten(conversation, now, midway=earlier is not None and not terms.limit):
         trigger = Compaction.Trigger.REFUSAL if terms.limit else Compaction.Trigger.SEND
-        if shortening.shorten(conversation, trigger, limit=terms.limit):
-            now = transcripts.situation(conversation, words=True, reply=reply, limit=terms.limit)
+        shortening.shorten(conversation, trigger, limit=terms.limit)
+        # Even if that found nothing to do: a task may have shortened the chat in the meantime.
+        now = transcripts.situation(conversation, words=True, reply=reply, limit=terms.limit)
     if now.size > (earlier.size - 1 if terms.limit and earlier else now.budget.room):
         raise Refusal(
             _(
