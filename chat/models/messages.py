@@ -33,6 +33,7 @@ class Message(Leased):
         MODEL = "model", "The built-in model"
         SERVER = "server", "A busy server"
         SUMMARY = "summary", "A summary that the user asked for"
+        ANSWER = "answer", "A model that has long been silent"
 
     conversation = models.ForeignKey(
         Conversation, models.CASCADE, related_name="messages", db_index=False
