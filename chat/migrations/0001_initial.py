@@ -353,6 +353,7 @@ class Migration(migrations.Migration):
                             ("model", "The built-in model"),
                             ("server", "A busy server"),
                             ("summary", "A summary that the user asked for"),
+                            ("answer", "A model that has long been silent"),
                         ],
                         max_length=10,
                     ),
