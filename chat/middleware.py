@@ -4,13 +4,14 @@ from http import HTTPStatus
 from zoneinfo import available_timezones
 
 from django.conf import settings
+from django.core.exceptions import ObjectDoesNotExist
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
+from django.utils.translation import gettext as _
 
 from chat.errors import Refusal
-from chat.views.responses import from_htmx, notice
+from chat.views.responses import refuse
 
 known_zones = cache(available_timezones)
 
@@ -30,9 +31,10 @@ class RefusalMiddleware(MiddlewareMixin):
     """Shows a `Refusal` from any view to the user, so that views need not catch it."""
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, ObjectDoesNotExist):  # It was there when the view looked it up.
+            error = Refusal(
+                _("That has just been erased, perhaps in another tab. Reload the page.")
+            )
         if not isinstance(error, Refusal):
             return None
-        status = HTTPStatus.UNPROCESSABLE_ENTITY
-        if from_htmx(request):
-            return notice(request, str(error), "error", status)
-        return render(request, "refusal.html", {"text": str(error)}, status=status)
+        return refuse(request, str(error), HTTPStatus.UNPROCESSABLE_ENTITY)

@@ -18,6 +18,12 @@ def notice(
     return reswap(retarget(response, "#notices"), "innerHTML")
 
 
+def refuse(request: HttpRequest, text: str, status: int) -> HttpResponse:
+    if from_htmx(request):
+        return notice(request, text, "error", status)
+    return render(request, "refusal.html", {"text": text}, status=status)
+
+
 def go_to(request: HttpRequest, url: str) -> HttpResponse:
     return HttpResponseClientRedirect(url) if from_htmx(request) else redirect(url)
 

@@ -34,7 +34,7 @@ document.addEventListener("htmx:beforeRequest", ({ detail }) => {
 });
 document.addEventListener("htmx:sendError", () => show("server-unreachable"));
 document.addEventListener("htmx:responseError", ({ detail }) => {
-  if (![413, 422, 429].includes(detail.xhr.status)) show("request-failed");
+  if (![413, 422, 429, 507].includes(detail.xhr.status)) show("request-failed");
 });
 
 document.addEventListener("click", ({ target }) => {

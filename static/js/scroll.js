@@ -5,10 +5,13 @@ const scroller = document.getElementById("scroller");
 const timeline = document.getElementById("timeline");
 const toEnd = document.getElementById("to-end");
 
-let held = null; // a message whose version is being switched, which stays put even at the end
+// A message whose version is being switched stays put, even at the end, until the new one is here.
+let held = null;
+let heldVersion = "";
 let opened = null;
 
 const atEnd = () => scroller.scrollTop > -2 && !timeline.querySelector(".newer");
+const version = (message) => message?.querySelector(".versions")?.textContent;
 const top = (element) => element.getBoundingClientRect().top;
 
 // The message being read, or nothing while the view follows the end.
@@ -51,7 +54,8 @@ function reveal(details) {
 }
 
 timeline.addEventListener("click", ({ target }) => {
-  held = target.closest("[data-holds]")?.closest(".message");
+  held = target.closest(".versions")?.closest(".message");
+  heldVersion = version(held);
   const summary = target.closest("summary");
   if (!summary) return;
   opened = summary.parentElement;
@@ -67,8 +71,8 @@ timeline.addEventListener("htmx:afterSwap", ({ target }) => {
   if (details && (details === opened || timeline.lastElementChild.contains(details))) reveal(details);
 });
 
-document.addEventListener("redrawn", ({ detail }) => {
-  if (detail === "replace") held = null;
+document.addEventListener("redrawn", () => {
+  if (version(held) !== heldVersion) held = null;
 });
 
 const linked = timeline.querySelector(".linked");
