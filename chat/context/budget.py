@@ -33,7 +33,7 @@ class Budget:
 
     @property
     def recall_floor(self) -> int:
-        return min(self.room // 4, 2_000)
+        return min(self.room // 3, 2_000)
 
     @property
     def total(self) -> int:

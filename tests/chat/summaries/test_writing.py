@@ -93,6 +93,7 @@ def test_headings_go_to_the_model_in_the_chats_language(model, chat):
 def test_after_a_failure_the_digest_stands_in_and_another_try_replaces_it(
     model, chat, answer, reason
 ):
+    model.resize(8192)  # so that the next summary is not due yet
     history(chat, 10)
     model.summarise = answer
     compaction = compactions.compact_and_wait(chat)
