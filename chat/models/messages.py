@@ -35,9 +35,7 @@ class Message(Leased):
         SUMMARY = "summary", "A summary that the user asked for"
         ANSWER = "answer", "A model that has long been silent"
 
-    conversation = models.ForeignKey(
-        Conversation, models.CASCADE, related_name="messages", db_index=False
-    )
+    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="messages")
     # Messages go only with their whole chat or from its end, and a cascade would walk the chain.
     parent = models.ForeignKey("self", models.DO_NOTHING, null=True, related_name="children")
     depth = models.PositiveIntegerField()
@@ -92,7 +90,6 @@ class Message(Leased):
                 condition=Q(status="running"),
                 name="running",
             ),
-            models.Index(fields=["conversation", "id"], name="message_order"),
             # For the admin's filters, which would otherwise read every message to find a few.
             models.Index(fields=["id"], condition=~Q(status="done"), name="all_not_done"),
             models.Index(fields=["id"], condition=Q(on_branch=False), name="all_off_branch"),
