@@ -398,7 +398,6 @@ class Migration(migrations.Migration):
                 (
                     "conversation",
                     models.ForeignKey(
-                        db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="messages",
                         to="chat.conversation",
@@ -994,10 +993,6 @@ class Migration(migrations.Migration):
                 fields=["conversation", "lease_until"],
                 name="running",
             ),
-        ),
-        migrations.AddIndex(
-            model_name="message",
-            index=models.Index(fields=["conversation", "id"], name="message_order"),
         ),
         migrations.AddIndex(
             model_name="message",
