@@ -5,7 +5,10 @@ import pytest
 from django.contrib.contenttypes.management import create_contenttypes
 from django.db.models.signals import post_migrate
 
+from chat import loop
 from chat.actions import conversations
+from chat.models import Message
+from chat.replies import runner
 
 pytest_plugins = ["tests.scripted.plugin"]
 
@@ -32,6 +35,10 @@ def quick_flush():
 @pytest.fixture
 def db(transactional_db):
     """Every test commits for real, since events, tasks and replies start only on commit."""
+    yield
+    if Message.objects.exclude(lease=None).exists():
+        runner.cancel_all()
+        loop.settle(seconds=5)  # Or a reply could write while the tables are emptied.
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import sys
 import httpx
 import pytest
 
-from tests.processes import Server, Site, free_port, signed_in
+from tests.processes import Server, Site, free_port, new_chat, signed_in
 
 
 def only_line(result):
@@ -69,8 +69,8 @@ def test_a_taken_port_is_named(tmp_path):
 
 def test_a_first_start_is_private_quiet_and_alone_on_its_folder(tmp_path, model):
     with Server(tmp_path / "data", model) as server:
-        assert signed_in(server.first_link).get("/").is_success
-        assert signed_in(server.link()).get("/").is_success
+        assert new_chat(signed_in(server.first_link)).startswith("/chat/")
+        assert new_chat(signed_in(server.link())).startswith("/chat/")
         assert "already running" in only_line(server.run("--port", 0, check=False))
         assert server.stop(signal.SIGINT) == 0
 
