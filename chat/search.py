@@ -30,7 +30,7 @@ class Results:
 
 
 def everywhere(owner_id: int, query: str) -> Results:
-    """Chats whose title has all the words, and messages that do, on any branch, newest first."""
+    """The newest messages with all the words, on any branch, and other chats whose title has."""
     query = query[:MOST_CHARACTERS]
     if not (words := lookup.wanted(query)):
         return Results([], [], more=False)
@@ -45,7 +45,9 @@ def everywhere(owner_id: int, query: str) -> Results:
     hits = [
         Hit(each, _snippet(texts[each.pk].text, words)) for each in messages if each.pk in texts
     ]
-    return Results(_titled(owner_id, words), hits, more=len(ids) > MOST_MESSAGES)
+    shown = {hit.message.conversation_id for hit in hits}
+    chats = [(pk, title) for pk, title in _titled(owner_id, words) if pk not in shown]
+    return Results(chats, hits, more=len(ids) > MOST_MESSAGES)
 
 
 def _titled(owner_id: int, words: list[str]) -> list[tuple[UUID, str]]:

@@ -33,6 +33,13 @@ _NUMERIC_DATE = re.compile(r"(?<!\d)(\d{4})[-年](\d{1,2})(?!\d)(?:[-月](\d{1,2
 _PLACE = re.compile(
     r"(?:\b(?:pages?|pp?\.|paginas?|slides?|diapositi(?:ve|va)s?)|第(?= ?\d+ ?页)) ?(\d+)"
 )
+_EARLIER_ANSWER = re.compile(
+    r"\bdid you\b|\byou(?: had| have|['’]ve)? (?:\w+[^e]ed|said|gave|wrote|told|made|sent)\b"
+    r"|\byour (?:\w+ )?(?:answer|reply|advice|suggestion|recommendation|explanation)"
+    r"|\b(?:tu|vous) (?:m['’])?(?:as|avais|avez|aviez)\b|\b(?:as-tu|avez-vous)\b"
+    r"|\bme \w+[ai]ste\b|\b(?:dijiste|recomendaste|sugeriste|escribiste)\b"
+    r"|你.{0,3}(?:说|建议|推荐|写|给)[的过了]"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +48,7 @@ class Question:
     vector: Vector | None = None
     periods: tuple[tuple[int, int], ...] = ()  # first and last day, as ordinals
     places: tuple[int, ...] = ()
+    wants_answer: bool = False  # as in "what did you recommend?"
 
 
 def parse(text: str, embedder: Embedder | None, today: date) -> Question:
@@ -50,6 +58,7 @@ def parse(text: str, embedder: Embedder | None, today: date) -> Question:
         vector=embedder.embed(_ends(text, MOST_EMBEDDED)) if embedder else None,
         periods=_periods(fold(text), today),
         places=tuple(place_terms(text)),
+        wants_answer=bool(_EARLIER_ANSWER.search(fold(text))),
     )
 
 

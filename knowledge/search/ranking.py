@@ -14,15 +14,15 @@ from knowledge.search.index import Index, Mask, Positions, Scores
 from knowledge.search.questions import Question
 
 WEIGHTS = {
-    "keywords": 1.5,
+    "keywords": 1.0,
     "meaning": 6.0,
-    "coverage": 2.5,
-    "context": 2.0,
-    "date": 4.0,
-    "after": 0.6,
-    "before": 0.5,
-    "second_after": 1.0,
-    "same_day": 1.8,
+    "coverage": 3.0,
+    "context": 2.3,
+    "date": 3.5,
+    "after": 0.5,
+    "before": 0.6,
+    "second_after": 1.2,
+    "same_day": 2.0,
     "length": -0.5,
 }
 # A word counts for a unit's neighbours too: an answer seldom repeats the words of its question.
@@ -113,7 +113,7 @@ def evidence(units: Units, question: Question) -> tuple[Scores, dict[str, Scores
         "before": _shifted(relevance, -1),
         "second_after": _shifted(relevance, 2),
         "same_day": _best_of_day(units.days, relevance),
-        "length": np.log((units.tokens.astype(np.float32) + 5) / (USUAL_TOKENS + 5)) ** 2,
+        "length": _oddness_of_length(units, question),
     }
     close = signals["meaning"] > RELATED
     related = (context > 0) | (signals["keywords"] > 0) | (dated > 0.1)
@@ -162,6 +162,15 @@ def _near_dates(days: NDArray[np.int64], periods: tuple[tuple[int, int], ...]) -
         distance = np.maximum(first - days, 0) / 2 + np.maximum(days - last, 0) / 10
         np.maximum(nearness, np.exp(-distance, dtype=np.float32), out=nearness)
     return nearness
+
+
+def _oddness_of_length(units: Units, question: Question) -> Scores:
+    """Facts are mostly stated in a few sentences, and a long text matches much by chance.
+
+    For an earlier answer, though, the longer is the likelier.
+    """
+    longer: Scores = np.log((units.tokens + 5) / (USUAL_TOKENS + 5), dtype=np.float32)
+    return -2 * longer if question.wants_answer else np.square(longer)
 
 
 def _best_of_day(days: NDArray[np.int64], relevance: Scores) -> Scores:

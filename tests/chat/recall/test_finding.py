@@ -83,6 +83,19 @@ def test_a_fact_deep_in_a_long_reply_is_not_crowded_out_by_short_messages(chat):
     assert "Assistant: […] " in text
 
 
+@pytest.mark.parametrize("asking", ["What did you suggest for", "Que m'as-tu dit sur"])
+def test_a_question_about_an_earlier_answer_brings_back_long_answers(chat, asking):
+    answers = [f"Plan {n} for the garden pond: " + "dig, water and mulch. " * 60 for n in (1, 2)]
+    say(chat, "Ideas?", answers[0], "More?", answers[1])
+    for _ in range(40):
+        say(chat, "I spent the morning in the garden. " + "It was warm and dry. " * 6, "Good.")
+        say(chat, "How is the tide?", "High.")
+    recall.index(chat)
+    text = recalled(chat, f"{asking} the garden?", room=1500)
+    assert all(answer in text for answer in answers)
+    assert not all(answer in recalled(chat, "The garden?", room=1500) for answer in answers)
+
+
 def test_a_message_of_several_passages_runs_on_exactly(chat):
     advice = "".join(f"Step {n}: sand the hull, then wipe it.\n" for n in range(50)).strip()
     say(chat, "How do I paint a boat?", advice)
