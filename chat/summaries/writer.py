@@ -48,34 +48,31 @@ class Writer:
             if gap and (
                 stretch := sources.next_stretch(self.conversation, gap, self.summariser.room)
             ):
-                self._write(stretch, first=not chain)
+                self._write(stretch, alone=not chain and stretch.last.depth + 1 == end)
                 return True
         return False
 
-    def _write(self, stretch: Stretch, *, first: bool) -> None:
+    def _write(self, stretch: Stretch, *, alone: bool) -> None:
+        """`alone` says that this piece will be the whole summary."""
         wanted = max(stretch.tokens // COMPRESSION, min(stretch.tokens // 3, 300))
-        wanted = min(wanted, self.share if first else self.share // 2) // len(
-            stretch.batches or [0]
-        )
-        try:
-            statements = [
-                statement
-                for batch in stretch.batches
-                for statement in self.summariser.ask(batch, wanted, merging=False)
-            ]
-        except TooLong:
-            if self.summariser.read_less(than=stretch.tokens):
-                return
-            raise
-        except Unsound as unsound:
-            excusable = unsound.flaw in (Flaw.EMPTY, Flaw.NO_SMALLER)
-            if first or not excusable or stretch.tokens > TINY_STRETCH:
+        wanted = min(wanted, self.share if alone else self.share // 2)
+        statements: list[Statement] = []
+        for batch in stretch.batches:
+            size = sum(source.tokens for source in batch)
+            try:
+                share = wanted * size // stretch.tokens
+                statements += self.summariser.ask(batch, share, merging=False)
+            except TooLong:
+                if self.summariser.read_less(than=size):
+                    return
                 raise
-            statements = _quoted(stretch)
-        last = stretch.last
-        self._store(
-            Piece(start=stretch.start, end=last.depth + 1, last=last), statements, stretch.tokens
-        )
+            except Unsound as unsound:
+                scrap = size <= TINY_STRETCH and not (alone and size == stretch.tokens)
+                if not scrap or unsound.flaw not in (Flaw.EMPTY, Flaw.NO_SMALLER):
+                    raise
+                statements += _within(_quotes(batch), size // 2)
+        piece = Piece(start=stretch.start, end=stretch.last.depth + 1, last=stretch.last)
+        self._store(piece, statements, stretch.tokens)
 
     def _merge(self, chain: Sequence[Span]) -> None:
         """Standing instructions pass through untouched, so no number of merges can bend them."""
@@ -146,7 +143,6 @@ def _as_sources(statements: Sequence[Statement]) -> list[Source]:
     ]
 
 
-def _quoted(stretch: Stretch) -> list[Statement]:
-    said = (source for batch in stretch.batches for source in batch if source.speaker == notes.USER)
-    quotes = [quote for source in said for quote in digest.quotes(source.first, source.text)]
-    return _within(quotes, stretch.tokens // 2)
+def _quotes(batch: Sequence[Source]) -> list[Statement]:
+    said = (source for source in batch if source.speaker == notes.USER)
+    return [quote for source in said for quote in digest.quotes(source.first, source.text)]

@@ -94,7 +94,8 @@ def test_after_a_failure_the_digest_stands_in_and_another_try_replaces_it(
     model, chat, answer, reason
 ):
     model.resize(8192)  # so that the next summary is not due yet
-    history(chat, 10)
+    model.resize(8_192)
+    history(chat, 14)
     model.summarise = answer
     compaction = compactions.compact_and_wait(chat)
     assert compaction.failure
