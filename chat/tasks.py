@@ -5,6 +5,7 @@ from chat.actions import files, summaries
 from chat.background import task
 from chat.replies import records
 from chat.transfer import jobs
+from knowledge import erasure
 
 
 @task
@@ -15,3 +16,4 @@ def sweep() -> None:
     files.resume()
     recall.resume()
     jobs.resume()
+    erasure.resume()

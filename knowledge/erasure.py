@@ -1,18 +1,42 @@
-"""Getting deleted words off the disk."""
+"""Getting deleted words off the disk.
 
-from django.db import connection, transaction
+SQLite's `secure_delete` zeroes the pages, but their older copies stay in the write-ahead log until
+it is emptied, and its full-text index keeps deleted words until it is merged. PostgreSQL keeps
+dead rows until its own vacuum.
+"""
+
+from contextlib import suppress
+from pathlib import Path
+from uuid import uuid4
+
+from django.db import OperationalError, connection, transaction
+
+# Nobody can write while the log waits for its readers.
+READERS_MILLISECONDS = 500
 
 
 def scrub() -> None:
     """Call in the transaction that erases something.
 
-    SQLite's `secure_delete` zeroes the pages, but their older copies stay in the write-ahead log
-    until it is emptied, and its full-text index keeps deleted words until it is merged.
-    PostgreSQL keeps dead rows until its own vacuum.
+    An empty file says that a scrub is owed, in case a reader, a full disk or a crash prevents it.
     """
     if connection.vendor == "sqlite":
-        transaction.on_commit(_merge_words)
-        transaction.on_commit(_empty_log)
+        (_folder() / f"{uuid4()}.scrub").touch(mode=0o600)
+        transaction.on_commit(resume)
+
+
+def resume() -> None:
+    """Do the scrubs that are owed."""
+    if connection.vendor == "sqlite" and (owed := list(_folder().glob("*.scrub"))):
+        with suppress(OperationalError):
+            _merge_words()  # As a write, it also waits for the transactions that owe them.
+            if _empty_log():
+                for mark in owed:
+                    mark.unlink(missing_ok=True)
+
+
+def _folder() -> Path:
+    return Path(connection.settings_dict["NAME"]).parent
 
 
 def _merge_words() -> None:
@@ -20,6 +44,12 @@ def _merge_words() -> None:
         cursor.execute("INSERT INTO knowledge_words (knowledge_words) VALUES ('optimize')")
 
 
-def _empty_log() -> None:
+def _empty_log() -> bool:
     with connection.cursor() as cursor:
-        cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        (usual,) = cursor.execute("PRAGMA busy_timeout").fetchone()
+        cursor.execute(f"PRAGMA busy_timeout = {READERS_MILLISECONDS}")
+        try:
+            blocked, *_ = cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+        finally:
+            cursor.execute(f"PRAGMA busy_timeout = {usual}")
+    return not blocked

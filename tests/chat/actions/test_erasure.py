@@ -1,9 +1,11 @@
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from django.apps import apps
 from django.db import connection
 
+from chat import tasks
 from chat.actions import compactions, conversations, erasure, files, messages, pins
 from chat.models import Conversation, Message
 from tests.scripted import Reply
@@ -72,6 +74,17 @@ def test_delete_leaves_no_trace(chat, question):
     erasure.delete(chat)
     assert traces() == set()
     assert not Conversation.objects.filter(pk=chat.pk).exists()
+
+
+def test_what_a_reader_kept_on_the_disk_goes_with_the_next_sweep(model, chat):
+    ask(chat, SECRET)
+    with closing(connection.copy()) as reader, reader.cursor() as cursor:
+        cursor.execute("BEGIN")
+        cursor.execute("SELECT count(*) FROM chat_message")
+        erasure.clear(chat)
+        cursor.execute("ROLLBACK")
+    tasks.sweep()
+    assert traces() == set()
 
 
 def test_a_title_that_the_user_gave_stays(model, chat):
