@@ -1,7 +1,9 @@
 from django.contrib import admin
 from django.urls import include, path
 
-from project.server import health
+from project.server import failures, health
+
+handler500 = failures.view
 
 urlpatterns = [
     path("", include("chat.urls")),

@@ -11,12 +11,11 @@ from django.conf import settings
 from django.contrib.sessions.backends.db import SessionStore
 from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse, parse_cookie
-from django.shortcuts import render
 from django.template.defaultfilters import filesizeformat
 from django.urls import is_valid_path
 from django.utils.translation import gettext as _
 
-from chat.views.responses import from_htmx, notice
+from chat.views.responses import refuse
 
 FORM_OVERHEAD = 2**16
 
@@ -59,7 +58,7 @@ class LimitRequests:
             return _too_large(request, *withheld)
         if _too_often(request):
             text = _("That is too many requests. Wait a minute, then try again.")
-            response = _refuse(request, text, HTTPStatus.TOO_MANY_REQUESTS)
+            response = refuse(request, text, HTTPStatus.TOO_MANY_REQUESTS)
             response["Retry-After"] = "60"
             return response
         return self.get_response(request)
@@ -68,13 +67,13 @@ class LimitRequests:
 def _too_large(request: HttpRequest, size: int | None, limit: int) -> HttpResponse:
     if size is None:
         text = _("The request does not state its size. Send it with a Content-Length header.")
-        return _refuse(request, text, HTTPStatus.LENGTH_REQUIRED)
+        return refuse(request, text, HTTPStatus.LENGTH_REQUIRED)
     if request.user.is_authenticated:
         text = _("That is %(size)s, and the limit is %(limit)s. Send it in smaller parts.")
         text %= {"size": filesizeformat(size), "limit": filesizeformat(limit)}
     else:
         text = _("You are signed out. Sign in, then send it again.")
-    return _refuse(request, text, HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
+    return refuse(request, text, HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
 
 
 def _too_often(request: HttpRequest) -> bool:
@@ -88,9 +87,3 @@ def _too_often(request: HttpRequest) -> bool:
     key = f"requests:{who}:{time.time() // 60}"
     cache.add(key, 0, timeout=120)
     return bool(cache.incr(key) > limit)
-
-
-def _refuse(request: HttpRequest, text: str, status: HTTPStatus) -> HttpResponse:
-    if from_htmx(request):
-        return notice(request, text, "error", status)
-    return render(request, "refusal.html", {"text": text}, status=status)
