@@ -1,16 +1,15 @@
 """Storing and reading files."""
 
-from datetime import timedelta
 from hashlib import sha256
 from math import ceil
 
 from django.db import transaction
 
-from knowledge import leases, tokens
+from knowledge import tokens
 from knowledge.fields import storable
 from knowledge.models import Blob, File, KnowledgeBase
 from knowledge.reading.process import read_apart
-from knowledge.reading.values import MAX_SECONDS, Reading, Unreadable
+from knowledge.reading.values import Reading, Unreadable
 
 # Anthropic's published rate. Other providers charge about as much for an image of this size.
 PIXELS_PER_TOKEN = 750
@@ -37,19 +36,21 @@ def read(file_id: int) -> bool:
     file = File.objects.defer("text").filter(pk=file_id).first()
     if not (file and file.claim(status=File.Status.READING)):
         return False
-    file.held().update(lease_until=leases.expiry() + timedelta(seconds=MAX_SECONDS))
     data = Blob.objects.filter(file=file).values_list("data", flat=True).first()
     try:
-        reading = read_apart(file.name, bytes(data or b""))
+        with file.renewing():
+            return _keep(file, read_apart(file.name, bytes(data or b"")))
     except Unreadable as error:
         return file.release(status=File.Status.FAILED, problem=error.problem)
-    return _keep(file, reading)
 
 
 def _keep(file: File, reading: Reading) -> bool:
     cost = _cost(reading)
     with transaction.atomic():
-        kept = file.release(
+        if reading.picture:  # Rows are locked in the order in which deleting a file locks them.
+            blob = Blob.objects.filter(file__in=file.held())
+            blob.update(picture=reading.picture, picture_type=reading.picture_type)
+        return file.release(
             status=File.Status.READY,
             kind=reading.kind,
             text=reading.text,
@@ -57,10 +58,6 @@ def _keep(file: File, reading: Reading) -> bool:
             blank_pages=reading.blank_pages,
             tokens=cost,
         )
-        if kept and reading.picture:
-            blob = Blob.objects.filter(file=file)
-            blob.update(picture=reading.picture, picture_type=reading.picture_type)
-    return kept
 
 
 def _cost(reading: Reading) -> int:

@@ -1,10 +1,13 @@
 """Work is claimed by a conditional UPDATE, so a task may run twice or die at any point."""
 
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from typing import Self
 from uuid import uuid4
 
-from django.db import models
+from django.db import OperationalError, connection, models
 from django.utils import timezone
 
 TERM = timedelta(seconds=15)
@@ -37,6 +40,23 @@ class Leased(models.Model):
 
     def renew(self, **changes: object) -> bool:
         return bool(self.held().update(lease_until=expiry(), **changes))
+
+    @contextmanager
+    def renewing(self) -> Iterator[None]:
+        """Renew the lease from the side, during work that may take longer than its term."""
+        finished = threading.Event()
+
+        def keep_renewing() -> None:
+            while not finished.wait(TERM.total_seconds() / 3):
+                with suppress(OperationalError):
+                    self.renew()
+                connection.close()
+
+        threading.Thread(target=keep_renewing, name="lease", daemon=True).start()
+        try:
+            yield
+        finally:
+            finished.set()
 
     def release(self, **changes: object) -> bool:
         return bool(self.held().update(lease=None, lease_until=None, **changes))

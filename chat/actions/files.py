@@ -92,8 +92,8 @@ def delete(file: File) -> None:
     with changing(conversation):
         _erase_results(file)
         _erase_name(conversation, file.name)
+        withdraw(conversation.knowledge_id, keys=[])  # First, as indexing locks in that order.
         File.objects.filter(pk=file.pk).only("pk").delete()
-        withdraw(conversation.knowledge_id, keys=[])
         scrub()
         events.chat_changed(conversation.pk)
 

@@ -1,6 +1,5 @@
 """An import from the page: the upload waits in the database until a worker has read it."""
 
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -9,7 +8,7 @@ from typing import IO
 
 from django.contrib.auth.models import User
 from django.core.files import File
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import F
 from django.utils import translation
 from django.utils.translation import gettext as _
@@ -72,7 +71,7 @@ def run(job_id: int) -> None:
         try:
             if job.attempts >= ATTEMPTS:
                 raise Refusal(_("The import broke off several times. The server's log says why."))
-            with _holding(job), _upload(job) as stream:
+            with job.renewing(), _upload(job) as stream:
                 _follow(job, Import(job.owner, stream, job.restores))
         except Refusal as refusal:
             ended = job.release(status=Status.FAILED, error=str(refusal))
@@ -113,25 +112,6 @@ def _upload(job: ImportJob) -> Iterator[IO[bytes]]:
         for pk in list(job.chunks.order_by("pk").values_list("pk", flat=True)):
             stream.writelines(job.chunks.filter(pk=pk).values_list("data", flat=True))
         yield stream
-
-
-@contextmanager
-def _holding(job: ImportJob) -> Iterator[None]:
-    """Renew the lease from the side, since one long chat can take longer than its term."""
-    finished = threading.Event()
-
-    def renew() -> None:
-        try:
-            while not finished.wait(leases.TERM.total_seconds() / 3) and job.renew():
-                pass
-        finally:
-            connection.close()
-
-    threading.Thread(target=renew, name="import-lease", daemon=True).start()
-    try:
-        yield
-    finally:
-        finished.set()
 
 
 def _erase_upload(job: ImportJob) -> None:
