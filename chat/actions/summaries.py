@@ -4,6 +4,7 @@ import logging
 from contextlib import suppress
 from uuid import UUID
 
+from django.db import OperationalError
 from django.db.models import Max
 from django.utils import translation
 from django.utils.translation import gettext as _
@@ -110,6 +111,8 @@ def _run(job: SummaryJob) -> None:
             pass
     except (LeaseLost, Conversation.DoesNotExist, SummaryJob.DoesNotExist):
         raise
+    except OperationalError:
+        raise  # The database is away or full. The sweep takes the job up again.
     except Unsound as unsound:
         _end(job, Status.FAILED, _explain(unsound.flaw))
     except ModelError as error:

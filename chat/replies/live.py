@@ -5,11 +5,11 @@ import logging
 from dataclasses import dataclass
 from typing import Any
 
-from channels.db import database_sync_to_async as in_database
 from django.db import Error as DatabaseError
 
 from chat import events
 from chat.models import Message
+from chat.replies.threads import in_order
 from knowledge import leases, tokens
 
 PUSH_SECONDS = 0.05
@@ -87,7 +87,7 @@ class Live:
         """Also renews the lease."""
         changes, fields = self.unsaved(), dict(self.fields)
         running = self.reply.held().filter(status=Message.Status.RUNNING)
-        if not await in_database(running.update)(lease_until=leases.expiry(), **changes):
+        if not await in_order(lambda: running.update(lease_until=leases.expiry(), **changes)):
             raise Stopped
         for name in fields.keys() & changes.keys():
             # Push once more, for a tab that loaded between the last push and this save.

@@ -1,5 +1,6 @@
 """What a running reply writes to the database. Each write needs its lease."""
 
+from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -87,20 +88,17 @@ def return_to_draft(reply: Message, reason: str) -> bool:
 
 
 def fail_abandoned() -> None:
-    """Replies whose process died keep their text, and offer Retry."""
+    """Replies whose process died keep their text, and offer Retry.
+
+    The lease stays, so that a runner that was only cut off can still store its last words.
+    """
     abandoned = Message.objects.filter(status=Status.RUNNING, lease_until__lt=timezone.now())
     for reply in abandoned.select_related("conversation"):
-        with changing(reply.conversation):
-            abandoned.filter(pk=reply.pk).update(
-                status=Status.FAILED,
-                error=interrupted(),
-                waits_for="",
-                lease=None,
-                lease_until=None,
-            )
-            if not reply.held().exists():
+        with suppress(Conversation.DoesNotExist), changing(reply.conversation):
+            still = abandoned.filter(pk=reply.pk)
+            if still.update(status=Status.FAILED, error=interrupted(), waits_for=""):
                 tools.abandon(reply.pk)
-            events.messages_changed(reply.conversation_id, [reply.pk])
+                events.messages_changed(reply.conversation_id, [reply.pk])
 
 
 def interrupted() -> str:

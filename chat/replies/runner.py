@@ -2,12 +2,13 @@
 
 import asyncio
 import logging
+import time
 from concurrent.futures import Future
 from contextlib import aclosing, suppress
 from dataclasses import replace
 
-from channels.db import database_sync_to_async as in_database
 from django.core.exceptions import ObjectDoesNotExist
+from django.db import OperationalError
 from django.utils import translation
 from django.utils.translation import gettext as _
 
@@ -19,9 +20,12 @@ from chat.models import Message
 from chat.replies import records, refusals
 from chat.replies.live import Live, Stopped
 from chat.replies.requests import Held, NotAdmitted, Prepared, Terms, prepare
+from chat.replies.threads import in_database
 
 Status, Wait = Message.Status, Message.Wait
 POLL_SECONDS = 0.1
+# A slow model may take minutes to begin. After this long, the page says that it has not.
+SILENT_SECONDS = 15.0
 
 logger = logging.getLogger(__name__)
 
@@ -49,6 +53,8 @@ class Runner:
         self.reply, self.terms = reply, terms
         self.live = Live(reply)
         self.waits_for = ""
+        self.telling = asyncio.Lock()
+        self.heard_at: float | None = None  # while the model is being listened to
         self.sent: Prepared | None = None
         self.accounted: Prepared | None = None
         self.status, self.error = Status.FAILED, ""
@@ -58,7 +64,8 @@ class Runner:
         self.error = records.interrupted()
         work = _running[self.reply.pk] = asyncio.create_task(self.answer())
         saving = asyncio.create_task(self.live.keep_saving())
-        tasks = work, saving, asyncio.create_task(self.live.keep_pushing())
+        aside = self.live.keep_pushing(), self.watch_for_silence()
+        tasks = work, saving, *map(asyncio.create_task, aside)
         try:
             await asyncio.wait([work, saving], return_when=asyncio.FIRST_COMPLETED)
         finally:
@@ -68,7 +75,7 @@ class Runner:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
             with suppress(ObjectDoesNotExist):
-                await in_database(self.finish)()
+                await in_database(self.finish)
 
     def finish(self) -> None:
         if self.sent and self.sent is not self.accounted:
@@ -82,11 +89,13 @@ class Runner:
             self.status, self.error = Status.HELD, ""
         except NotAdmitted as refusal:
             self.error = str(refusal)
-            await in_database(records.return_to_draft)(self.reply, self.error)
+            await in_database(records.return_to_draft, self.reply, self.error)
         except (llm.ModelError, Refusal) as error:
             self.error = str(error)
         except (Stopped, ObjectDoesNotExist):
             pass
+        except OperationalError:
+            logger.exception("Reply %s lost its database", self.reply.pk)
         except Exception:
             logger.exception("Reply %s failed", self.reply.pk)
             self.error = _("Something went wrong. Retry; the server's log has the details.")
@@ -94,7 +103,7 @@ class Runner:
     async def converse(self) -> Message.Status:
         for _round in range(tools.MAX_ROUNDS):
             sent, finished = await self.ask()
-            await in_database(records.account)(self.reply, sent, finished.usage)
+            await in_database(records.account, self.reply, sent, finished.usage)
             self.accounted = sent
             if finished.cut_off:
                 return Status.CUT_OFF
@@ -124,34 +133,37 @@ class Runner:
                 if len(refused) == refusals.MOST_RESENDS or len(self.live.text) > said:
                     raise
                 refused.append(error)
-                limit = await in_database(refusals.tighter)(self.reply.conversation, sent, error)
+                limit = await in_database(refusals.tighter, self.reply.conversation, sent, error)
                 self.terms = replace(self.terms, limit=limit)
             else:
                 if finished.window:
-                    learn = in_database(connections.learn_window)
-                    await learn(sent.situation.target, finished.window)
+                    await in_database(
+                        connections.learn_window, sent.situation.target, finished.window
+                    )
                 if refused:
-                    await in_database(refusals.accepted)(sent, refused[-1])
+                    await in_database(refusals.accepted, sent, refused[-1])
                     self.terms = replace(self.terms, limit=None)
                 return sent, finished
 
     async def request(self) -> Prepared:
         while True:
-            ready = await in_database(prepare)(self.reply, self.terms, self.sent)
+            ready = await in_database(prepare, self.reply, self.terms, self.sent)
             await self.wait_for("" if isinstance(ready, Prepared) else ready)
             if isinstance(ready, Prepared):
                 return ready
             if ready == Wait.SUMMARY:
                 self.terms = replace(self.terms, may_shorten=True)
             if ready == Wait.MODEL:
-                target = await in_database(connections.resolve)(self.reply.conversation)
+                target = await in_database(connections.resolve, self.reply.conversation)
                 await connections.prepare(target)
             else:
                 await asyncio.sleep(POLL_SECONDS)
 
     async def listen(self, sent: Prepared) -> Finished:
+        self.heard_at = time.monotonic()
         async with aclosing(llm.stream(sent.situation.target.endpoint, sent.request)) as stream:
             async for event in stream:
+                self.heard_at = None if isinstance(event, Finished) else time.monotonic()
                 await self.wait_for(Wait.SERVER if isinstance(event, Backoff) else "")
                 match event:
                     case Text(text):
@@ -162,10 +174,18 @@ class Runner:
                         finished = event
         return finished
 
+    async def watch_for_silence(self) -> None:
+        while True:
+            await asyncio.sleep(SILENT_SECONDS / 5)
+            silent = self.heard_at and time.monotonic() - self.heard_at > SILENT_SECONDS
+            if silent and not self.live.text and not self.waits_for:
+                await self.wait_for(Wait.ANSWER)
+
     async def wait_for(self, reason: str) -> None:
         if reason != self.waits_for:
             self.waits_for = reason
-            await in_database(records.wait)(self.reply, reason)
+            async with self.telling:
+                await in_database(records.wait, self.reply, reason)
 
 
 def _room_for_results(sent: Prepared) -> int:

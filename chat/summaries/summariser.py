@@ -91,7 +91,7 @@ class Summariser:
             try:
                 return self._watch(llm.complete(self.target.endpoint, request), may_block)
             except _MadeWay:
-                while self._replies().exists():
+                while self._blocked().exists():
                     self._renew()
                     time.sleep(WATCH_SECONDS)
 
@@ -117,7 +117,8 @@ class Summariser:
         same_server = Q(conversation__model__connection=self.target.connection_id)
         if self.job.conversation.model_id is None:
             same_server |= Q(conversation__model=None)
-        return Message.objects.filter(same_server, status=Message.Status.RUNNING, waits_for="")
+        asking = Q(status=Message.Status.RUNNING, waits_for__in=["", Message.Wait.ANSWER])
+        return Message.objects.filter(same_server, asking)
 
     def _blocked(self) -> QuerySet[Message]:
         if self.target.slots == 1:

@@ -1,0 +1,41 @@
+"""The threads on which replies use the database."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import ParamSpec, TypeVar
+
+from channels.db import DatabaseSyncToAsync
+from django.db import OperationalError
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+RETRY_SECONDS = 1
+LONGEST_OUTAGE_SECONDS = 600
+
+_working = ThreadPoolExecutor(4, "reply")
+_saving = ThreadPoolExecutor(1, "reply-saving")
+
+
+async def in_database(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    """Waits for a database that is away or full, so that what the model has said is not lost."""
+    deadline = time.monotonic() + LONGEST_OUTAGE_SECONDS
+    while True:
+        try:
+            return await _on(_working, lambda: work(*args, **kwargs))
+        except OperationalError:
+            if time.monotonic() > deadline:
+                raise
+        await asyncio.sleep(RETRY_SECONDS)
+
+
+async def in_order(save: Callable[[], T]) -> T:
+    """On a thread that does nothing slow, so that no lease runs out behind another chat's work."""
+    return await _on(_saving, save)
+
+
+async def _on(threads: ThreadPoolExecutor, work: Callable[[], T]) -> T:
+    result: T = await DatabaseSyncToAsync(work, thread_sensitive=False, executor=threads)()
+    return result

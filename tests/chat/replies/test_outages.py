@@ -1,0 +1,73 @@
+import threading
+from datetime import timedelta
+
+import pytest
+from django.db import OperationalError
+from django.utils import timezone
+
+from chat import tasks
+from chat.actions import compactions, messages
+from chat.models import Message, Piece, SummaryJob
+from chat.replies import live, records, runner, threads
+from tests.scripted import Reply
+from tests.talking import ask, history, settle
+
+
+def fail_once(monkeypatch, owner, name):
+    def away(*args, **kwargs):
+        if errors:
+            raise errors.pop()
+        return real(*args, **kwargs)
+
+    real, errors = getattr(owner, name), [OperationalError("database or disk is full")]
+    monkeypatch.setattr(owner, name, away)
+
+
+@pytest.mark.parametrize("write", ["account", "finish"])
+def test_a_reply_is_stored_whole_once_the_database_is_back(model, chat, monkeypatch, write):
+    monkeypatch.setattr(threads, "RETRY_SECONDS", 0)
+    fail_once(monkeypatch, records, write)
+    model.script("At nine.")
+    reply = ask(chat, "When?")
+    assert (reply.status, reply.text, len(model.requests)) == ("done", "At nine.", 1)
+
+
+def test_a_reply_that_the_sweep_took_for_dead_keeps_its_last_words(model, chat, monkeypatch):
+    monkeypatch.setattr(live, "SAVE_SECONDS", 60)
+    go_on = threading.Event()
+    model.script(Reply("At", until=go_on, rest=" nine."))
+    messages.send(chat, "When?")
+    model.wait_for(lambda: model.requests)
+    Message.objects.update(lease_until=timezone.now() - timedelta(seconds=1))
+    tasks.sweep()
+    go_on.set()
+    settle()
+    reply = chat.branch().last()
+    assert (reply.status, reply.text) == ("failed", "At nine.")
+
+
+def test_a_summary_that_lost_its_database_is_taken_up_again(model, chat, monkeypatch):
+    history(chat, 10)
+    fail_once(monkeypatch, Piece, "save")
+    with pytest.raises(OperationalError):
+        compactions.compact(chat)
+    SummaryJob.objects.update(lease_until=timezone.now())
+    tasks.sweep()
+    assert chat.markers().get().summary.written
+
+
+def test_the_page_says_that_a_model_is_silent_and_offers_a_way_on(model, chat, client, monkeypatch):
+    def page():
+        return client.get(chat.get_absolute_url()).text
+
+    monkeypatch.setattr(runner, "SILENT_SECONDS", 0.05)
+    model.script(Reply(then="hang"), "At nine.")
+    messages.send(chat, "When?")
+    model.wait_for(lambda: model.requests and "The model has not answered yet" in page())
+    messages.stop(chat)
+    settle()
+    retry = f"/messages/{chat.branch().last().pk}/retry/"
+    assert retry in page()
+    client.post(retry)
+    settle()
+    assert "At nine." in page()
