@@ -36,7 +36,7 @@ const swaps = {
     // What these have loaded may quote something that has just been erased.
     for (const lazy of timeline.querySelectorAll("[data-lazy]")) lazy.remove();
     morphChildren(timeline, update.childNodes);
-    document.getElementById("app").dataset.version = update.dataset.version;
+    timeline.dataset.version = update.dataset.version;
   },
 
   extend(page, button) {

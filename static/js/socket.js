@@ -22,7 +22,7 @@ function report(extra = {}) {
 }
 
 function catchUp() {
-  report({ version: Number(app.dataset.version) });
+  report({ version: Number(document.getElementById("timeline").dataset.version) });
 }
 
 htmx.config.wsReconnectDelay = (tries) => Math.min(200 * 2 ** tries, 4000) * (0.5 + Math.random());

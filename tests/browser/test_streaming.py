@@ -12,6 +12,7 @@ SNAPSHOT = """() => {
   const copy = document.getElementById("app").cloneNode(true);
   for (const each of copy.querySelectorAll("[open]")) each.removeAttribute("open");
   for (const each of copy.querySelectorAll("[data-lazy]")) each.remove();
+  copy.querySelector("#timeline").removeAttribute("data-version");
   const live = "#timeline, #chat-list, #chat-header, #panel, #meter, .advice";
   const html = [...copy.querySelectorAll(live)].map((part) => part.outerHTML).join();
   return html.replace(/\\s*(<|>)\\s*/g, "$1").split(/(?=<)/);
@@ -42,6 +43,8 @@ def test_the_live_page_equals_a_reload(page, new_page, chat, model):
         Reply("Let me look.", calls=[("search_chat", {"query": "river"})]),
         Reply("# Found\n\n- one\n- two\n\n```py\nx = 1\n```", reasoning="Hm.", pace=0.01),
     )
+    sockets = []
+    page.on("websocket", lambda socket: sockets.append(socket))
     ask(visit(page, chat), "Where did we walk?")
     ask(page, "And then?")
     button(message(page, 11), "Regenerate").click()
@@ -51,6 +54,7 @@ def test_the_live_page_equals_a_reload(page, new_page, chat, model):
     expect(page.locator(".marker")).to_be_visible()
     ask(page, "Which mill?")
 
+    assert len(sockets) == 1
     fresh = new_page()
     try:
         eventually(lambda: visit(fresh, chat).evaluate(SNAPSHOT) == page.evaluate(SNAPSHOT), 5)
