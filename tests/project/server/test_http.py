@@ -1,5 +1,7 @@
 from django.templatetags.static import static
 
+from project.server import health
+
 
 def test_static_files_are_compressed_and_cached_for_good(request_over_asgi):
     response = request_over_asgi("GET", static("css/base.css"))
@@ -30,3 +32,12 @@ def test_a_post_without_the_csrf_token_changes_nothing(request_over_asgi, client
 def test_the_browsers_language_is_used(stranger):
     page = stranger.get("/accounts/sign-in/", headers={"Accept-Language": "fr-CA"})
     assert '<html lang="fr">' in page.text
+
+
+def test_a_missing_page_and_a_failure_say_what_to_do(request_over_asgi, client, monkeypatch):
+    missing = request_over_asgi("GET", "/nowhere/", client)
+    assert (missing.status_code, "Go to the start page" in missing.text) == (404, True)
+
+    monkeypatch.delattr(health, "states")
+    failed = request_over_asgi("GET", "/health/", client)
+    assert (failed.status_code, "log names the cause" in failed.text) == (500, True)
