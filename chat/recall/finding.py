@@ -10,7 +10,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from chat.context import recalled
-from chat.context.values import Reach, Recalled, Transcript, position
+from chat.context.values import FileUse, Reach, Recalled, Transcript, position
 from chat.models import Conversation
 from chat.recall.indexing import caught_up
 from chat.recall.quoting import quote
@@ -41,13 +41,14 @@ def find(conversation: Conversation, transcript: Transcript, room: int) -> Recol
     asked = [number for number, entry in enumerate(entries) if entry.role == "user"]
     if not asked or not (reach.summary or reach.files or transcript.searches_files):
         return Recollection()
-    # A question that is only being previewed has no id.
-    base = caught_up(conversation, before=entries[0].id if entries[0].id > 0 else END)
+    base = caught_up(conversation, before=entries[0].id)
     index = index_of(base)
     turn_before = entries[: asked[-1]][-2:]
     before = "\n".join(entry.text[:FOLLOWED_CHARACTERS] for entry in turn_before)
     readings = _readings(base, entries[asked[-1]].text, before)
     searched, removed = _files(conversation, reach)
+    # A previewed question has no rows yet.
+    searched += [file.id for file in entries[asked[-1]].files if file.use is FileUse.SEARCHED]
     allowed = _allowed(conversation, index, reach.summary, searched)
     return Recollection(
         _passages(index, allowed, readings, room), _unsent(index, readings[0][0], removed)

@@ -48,8 +48,8 @@ def index_chat(conversation_id: str) -> None:
 @task
 def embed_chat(conversation_id: str, after: int) -> None:
     """One batch, on a queue that no reply waits for. A second task for the same one ends here."""
-    base = KnowledgeBase.objects.filter(conversation=conversation_id, last_embedded=after).first()
-    if base and _embed(base):
+    chat = _fresh(conversation_id)
+    if chat and chat.knowledge.last_embedded == after and _embed(chat.knowledge):
         _embed_later(conversation_id)
 
 

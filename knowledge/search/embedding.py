@@ -30,10 +30,11 @@ class Embedder:
         self._tokenizer = Tokenizer.from_file(vocabulary)
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MOST_TOKENS)
-        # One thread and no arena: indexing must leave a core and the memory to replies.
+        # One thread, no arena and no second copy of the weights: replies need the machine.
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.enable_cpu_mem_arena = options.enable_mem_pattern = False
+        options.add_session_config_entry("session.disable_prepacking", "1")
         self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
         self._inputs = [each.name for each in self._session.get_inputs()]
 

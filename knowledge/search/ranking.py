@@ -106,7 +106,7 @@ def evidence(units: Units, question: Question) -> tuple[Scores, dict[str, Scores
     signals: dict[str, Scores] = {
         "keywords": units.best(keywords),
         "meaning": units.best(meaning),
-        "coverage": coverage / min(len(question.terms) + 1, MOST_TERMS),
+        "coverage": coverage / np.float32(min(len(question.terms) + 1, MOST_TERMS)),
         "context": context,
         "date": dated,
         "after": _shifted(relevance, 1),
@@ -195,8 +195,8 @@ def _rarity(having: int, total: int) -> float:
 
 
 def _scaled(scores: Scores) -> Scores:
-    highest: float = scores.max() or 1
-    return scores / np.float32(highest)
+    scaled: Scores = scores / np.float32(scores.max() or 1)
+    return scaled
 
 
 def _shifted(scores: Scores, by: int) -> Scores:
