@@ -8,6 +8,7 @@ from chat.views import (
     pins,
     receipts,
     search,
+    styles,
     tools,
     transfer,
 )
@@ -22,6 +23,7 @@ urlpatterns = [
     *pins.urlpatterns,
     *receipts.urlpatterns,
     *search.urlpatterns,
+    *styles.urlpatterns,
     *tools.urlpatterns,
     *transfer.urlpatterns,
 ]

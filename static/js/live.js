@@ -19,6 +19,7 @@ function place(update) {
       const next = [...timeline.children].find((each) => order(each) > order(fresh));
       timeline.insertBefore(fresh, next ?? newer);
     }
+    htmx.process(fresh.parentNode === timeline ? fresh : old);
   }
 }
 
@@ -37,10 +38,12 @@ const swaps = {
     for (const lazy of timeline.querySelectorAll("[data-lazy]")) lazy.remove();
     morphChildren(timeline, update.childNodes);
     timeline.dataset.version = update.dataset.version;
+    htmx.process(timeline);
   },
 
   extend(page, button) {
     button.replaceWith(page);
+    htmx.process(timeline);
   },
 
   grow(update) {
@@ -51,7 +54,9 @@ const swaps = {
   morph(update) {
     for (const fresh of [...update.children]) {
       const old = document.getElementById(fresh.id);
-      if (old) morph(old, fresh);
+      if (!old) continue;
+      morph(old, fresh);
+      htmx.process(old);
     }
   },
 
@@ -64,10 +69,7 @@ htmx.defineExtension("live", {
   handleSwap(name, target, update) {
     if (!(name in swaps)) return false;
     keepingPlace(() => swaps[name](update, target));
-    if (name !== "grow") {
-      htmx.process(name === "morph" ? document.getElementById("app") : timeline);
-      document.dispatchEvent(new CustomEvent("redrawn", { detail: name }));
-    }
+    if (name !== "grow") document.dispatchEvent(new CustomEvent("redrawn", { detail: name }));
     return true;
   },
 });

@@ -142,3 +142,9 @@ def test_other_tabs_leave_a_deleted_chat_and_drop_its_draft(page, new_page, chat
     button(page, "Delete").click()
     expect(other.get_by_text("What are we working on?")).to_be_visible()
     assert other.evaluate("localStorage.length") == 0
+
+
+def test_a_cold_open_of_a_long_chat_is_light(page, chat):
+    fill(chat, numbered(200, WORDS))
+    sizes = visit(page, chat).evaluate("performance.getEntries().map((e) => e.transferSize ?? 0)")
+    assert 30_000 < sum(sizes) < 150_000
