@@ -85,10 +85,9 @@ class Message(Leased):
             models.Index(
                 fields=["conversation", "depth"], condition=Q(on_branch=False), name="off_branch"
             ),
+            # Without `status` as a column, SQLite prefers the index of all the chat's messages.
             models.Index(
-                fields=["conversation", "lease_until"],
-                condition=Q(status="running"),
-                name="running",
+                fields=["conversation", "status"], condition=Q(status="running"), name="running"
             ),
             # For the admin's filters, which would otherwise read every message to find a few.
             models.Index(fields=["id"], condition=~Q(status="done"), name="all_not_done"),
