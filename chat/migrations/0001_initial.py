@@ -990,7 +990,7 @@ class Migration(migrations.Migration):
             model_name="message",
             index=models.Index(
                 condition=models.Q(("status", "running")),
-                fields=["conversation", "lease_until"],
+                fields=["conversation", "status"],
                 name="running",
             ),
         ),
