@@ -6,9 +6,9 @@ from collections import Counter
 
 from django.contrib.auth.models import User
 
-from chat import transcripts
 from chat.actions import conversations, files, pins
 from chat.context import summaries
+from chat.state import transcripts
 from tests.scripted import Error, Reply
 from tests.talking import ask, prose
 

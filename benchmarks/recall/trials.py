@@ -6,11 +6,11 @@ from collections.abc import Iterator
 
 from benchmarks.recall.datasets import Chat
 from benchmarks.recall.scoring import Outcome, judge
-from chat import transcripts
 from chat.actions.shortening import shorten
 from chat.context import planner, turns
 from chat.models import Compaction, Conversation, Summary
 from chat.replies.previews import preview
+from chat.state import transcripts
 from chat.transfer.importing import import_chats
 from knowledge import tokens
 from project.accounts.actions import owner

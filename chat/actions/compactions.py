@@ -6,7 +6,7 @@ from bisect import bisect_left
 from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
-from chat import events, transcripts
+from chat import events
 from chat.actions import messages, pins, summaries
 from chat.actions.locking import changing
 from chat.actions.shortening import refresh_summary, replace_summary, shorten
@@ -16,8 +16,9 @@ from chat.context.values import Statement
 from chat.errors import Refusal
 from chat.models import Compaction, Conversation, Message, SummaryJob
 from chat.models.compactions import lines_of
+from chat.state import transcripts
+from chat.state.transcripts import Situation
 from chat.summaries.composing import summary_of
-from chat.transcripts import Situation
 
 MAX_FOCUS_CHARS = 500
 

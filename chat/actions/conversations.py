@@ -5,12 +5,13 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from chat import admission, connections, events, recall, transcripts
+from chat import connections, events, recall
 from chat.actions import titles, upkeep
 from chat.actions.locking import changing
 from chat.errors import Refusal
 from chat.models import Conversation, LanguageModel, Message, Pin, Preferences
 from chat.recall.quoting import spoken
+from chat.state import admission, transcripts
 from knowledge import tokens
 from knowledge.models import KnowledgeBase
 

@@ -7,11 +7,12 @@ from django.conf import settings
 from django.template.defaultfilters import filesizeformat
 from django.utils.translation import gettext as _
 
-from chat import admission, events, recall
+from chat import events, recall
 from chat.actions.locking import changing
 from chat.background import task
 from chat.errors import Refusal
 from chat.models import Attachment, Conversation, Summary, ToolCall
+from chat.state import admission
 from knowledge import actions, leases, tokens
 from knowledge.erasure import scrub
 from knowledge.models import File

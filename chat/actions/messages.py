@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
-from chat import admission, events, tools
+from chat import events, tools
 from chat.actions import branches, titles
 from chat.actions.locking import changing
 from chat.context.values import position
@@ -19,6 +19,7 @@ from chat.errors import Refusal
 from chat.models import Attachment, Conversation, Message
 from chat.replies import runner
 from chat.replies.requests import Terms
+from chat.state import admission
 from knowledge import leases, tokens
 from knowledge.models import File
 

@@ -1,9 +1,10 @@
 from django.utils.translation import gettext as _
 
-from chat import admission, events
+from chat import events
 from chat.actions.locking import changing
 from chat.errors import Refusal
 from chat.models import Conversation, Message, Pin
+from chat.state import admission
 
 
 def pin(

@@ -4,15 +4,16 @@ from dataclasses import replace
 
 from django.db.models import Max, Sum
 
-from chat import events, transcripts
+from chat import events
 from chat.actions.locking import changing
 from chat.context import planner, sizes, values, wording
 from chat.context.planner import Plan, Step
 from chat.context.values import Reach, Transcript, position
 from chat.models import Compaction, Conversation, Summary
+from chat.state import transcripts
+from chat.state.transcripts import Limit, Situation
 from chat.summaries import pieces
 from chat.summaries.composing import compose
-from chat.transcripts import Limit, Situation
 
 
 def shorten(

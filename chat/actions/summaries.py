@@ -9,7 +9,7 @@ from django.db.models import Max
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from chat import events, transcripts
+from chat import events
 from chat.actions.locking import changing
 from chat.actions.shortening import refresh_summary, shorten
 from chat.background import task
@@ -17,9 +17,10 @@ from chat.context import planner
 from chat.context.notes import Flaw, Unsound
 from chat.llm import ModelError
 from chat.models import Compaction, Conversation, SummaryJob
+from chat.state import transcripts
+from chat.state.transcripts import Situation
 from chat.summaries import pieces, writer
 from chat.summaries.summariser import LeaseLost, Summariser
-from chat.transcripts import Situation
 from knowledge.leases import unheld
 
 Status = SummaryJob.Status

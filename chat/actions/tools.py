@@ -3,10 +3,11 @@
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from chat import admission, events
+from chat import events
 from chat.actions.locking import changing
 from chat.errors import Refusal
 from chat.models import Conversation, ToolCall, ToolServer
+from chat.state import admission
 from chat.tools import catalogue, outside, records, results
 from chat.tools.results import Result, Status
 from knowledge.erasure import scrub

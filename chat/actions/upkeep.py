@@ -4,11 +4,12 @@ from contextlib import suppress
 
 from django.utils import translation
 
-from chat import recall, transcripts
+from chat import recall
 from chat.actions import summaries
 from chat.actions.shortening import shorten
 from chat.background import task
 from chat.models import Compaction, Conversation
+from chat.state import transcripts
 
 
 def schedule(conversation: Conversation) -> None:

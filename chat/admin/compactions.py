@@ -3,10 +3,10 @@ from django.utils.html import format_html_join
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from chat import markers
 from chat.admin.conversations import summary_status
 from chat.context.planner import Step
 from chat.models import Compaction, Piece, Summary
+from chat.pages import markers
 from knowledge.inspection import Inspector, verbatim
 
 

@@ -8,8 +8,8 @@ from django.template.loader import render_to_string
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
-from chat import receipts
 from chat.models import Attachment, Message, Pin, ToolCall
+from chat.replies import receipts
 from knowledge.inspection import Inspector, list_link, verbatim
 
 

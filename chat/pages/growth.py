@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.utils.safestring import SafeString
 from markdown_it.token import Token
 
-from chat import markdown, maths
+from chat.pages import markdown, maths
 
 # A code block or list that is longer than this is shown in parts until the reply ends.
 LONG_BLOCK = 2_000

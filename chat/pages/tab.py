@@ -9,10 +9,10 @@ from django.template.loader import render_to_string
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
-from chat import transcripts
 from chat.models import Conversation, Message
 from chat.pages import listing, timeline
 from chat.pages.growth import GrowingText
+from chat.state import transcripts
 
 CONTEXT_PARTIALS = (
     "chat/header.html",

@@ -7,10 +7,10 @@ from typing import Any
 
 from django.db.models import Prefetch, QuerySet, prefetch_related_objects
 
-from chat import transcripts
 from chat.context.values import Reach
 from chat.models import Attachment, Compaction, Conversation, Message, ToolCall
 from chat.pages import sources
+from chat.state import transcripts
 
 PAGE = 20
 PAGE_CHARACTERS = 20_000

@@ -4,14 +4,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from chat import admission, connections, llm, loop, recall, transcripts
+from chat import connections, llm, loop, recall
 from chat.actions import shortening
 from chat.context import values
 from chat.context.values import Entry, FileUse, position
-from chat.entries import with_contents
 from chat.models import Conversation
 from chat.replies.requests import build
-from chat.transcripts import Situation
+from chat.state import admission, transcripts
+from chat.state.entries import with_contents
+from chat.state.transcripts import Situation
 from knowledge import tokens
 
 

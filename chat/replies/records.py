@@ -8,13 +8,15 @@ from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from chat import events, recall, receipts, tools, transcripts
+from chat import events, recall, tools
 from chat.actions import titles, upkeep
 from chat.actions.locking import changing
 from chat.context import meter
 from chat.llm.values import Usage
 from chat.models import Conversation, LanguageModel, Message
+from chat.replies import receipts
 from chat.replies.requests import Prepared
+from chat.state import transcripts
 
 Status = Message.Status
 

@@ -5,7 +5,7 @@ from chat.llm import TooLong
 from chat.models import Conversation
 from chat.replies import records
 from chat.replies.requests import Prepared
-from chat.transcripts import Limit, budget
+from chat.state.transcripts import Limit, budget
 
 MOST_RESENDS = 3
 # How much of the refused request to try next, with and without figures from the server.

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
-from chat import admission, recall, transcripts
+from chat import recall
 from chat.actions import shortening, summaries
 from chat.context import recalled
 from chat.context.request import assemble
@@ -12,7 +12,8 @@ from chat.errors import Refusal
 from chat.llm.values import Request
 from chat.models import Compaction, Conversation, Message, SummaryJob
 from chat.recall import Recollection
-from chat.transcripts import Limit, Situation
+from chat.state import admission, transcripts
+from chat.state.transcripts import Limit, Situation
 from knowledge import tokens
 from knowledge.models import File
 

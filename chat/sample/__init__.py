@@ -5,12 +5,13 @@ from uuid import uuid4
 from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 
-from chat import connections, recall, transcripts
+from chat import connections, recall
 from chat.actions.shortening import shorten
 from chat.context.budget import Budget
 from chat.models import Compaction, Conversation, Ledger
 from chat.sample import story
 from chat.sample.story import Exchange
+from chat.state import transcripts
 from chat.transfer.importing import read_files
 from chat.transfer.storing import Arrival
 from chat.transfer.values import Chat, Node

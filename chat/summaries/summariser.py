@@ -10,13 +10,14 @@ from typing import Any, TypeVar
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from chat import connections, llm, loop, transcripts
+from chat import connections, llm, loop
 from chat.connections import Target
 from chat.context import notes
 from chat.context.notes import Source
 from chat.context.values import Statement
 from chat.llm.values import Completion, Request
 from chat.models import Message, SummaryJob
+from chat.state import transcripts
 from knowledge.tokens import count
 
 T = TypeVar("T")

@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from django.db.models import F
 
-from chat import events, transcripts
+from chat import events
 from chat.actions.locking import changing
 from chat.context import digest, notes, summaries
 from chat.context.notes import Flaw, Source, Unsound
@@ -13,6 +13,7 @@ from chat.context.values import Section, Statement
 from chat.llm import TooLong
 from chat.models import Piece, SummaryJob
 from chat.models.compactions import lines_of
+from chat.state import transcripts
 from chat.summaries import pieces, sources
 from chat.summaries.pieces import Span
 from chat.summaries.sources import Stretch

@@ -5,9 +5,9 @@ from django import template
 from django.conf import settings
 from django.utils.formats import number_format
 
-from chat import files
 from chat.models import Conversation
-from chat.transcripts import Situation
+from chat.pages import files
+from chat.state.transcripts import Situation
 
 register = template.Library()
 

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from chat.actions import compactions, summaries
 from chat.models import Compaction, Conversation, Pin, SummaryJob
-from chat.transcripts import Situation
+from chat.state.transcripts import Situation
 
 register = template.Library()
 

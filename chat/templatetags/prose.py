@@ -1,6 +1,6 @@
 from django import template
 
-from chat import markdown
+from chat.pages import markdown
 
 register = template.Library()
 register.filter("markdown", markdown.render)

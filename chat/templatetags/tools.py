@@ -6,8 +6,8 @@ from django import template
 from chat.context import sizes, wording
 from chat.context.values import Preamble
 from chat.models import Conversation, ToolCall, ToolServer
+from chat.state.transcripts import Situation
 from chat.tools import arguments, catalogue, results
-from chat.transcripts import Situation
 
 register = template.Library()
 

@@ -8,10 +8,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from chat import recall, transcripts
+from chat import recall
 from chat.actions import conversations, erasure
 from chat.models import Preferences
 from chat.pages import listing, timeline
+from chat.state import transcripts
 from chat.views.access import own_chat, signed_in
 from chat.views.forms import InstructionsForm, SettingsForm, TitleForm, cleaned
 from chat.views.responses import done, go_to

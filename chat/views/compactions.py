@@ -7,11 +7,12 @@ from django.urls import path
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
-from chat import connections, markers
+from chat import connections
 from chat.actions import compactions, conversations, summaries
 from chat.context.planner import Step
 from chat.errors import Refusal
 from chat.models import Compaction, Conversation, Summary
+from chat.pages import markers
 from chat.views.access import View, own_chat, own_message
 from chat.views.responses import done, go_to, notice
 

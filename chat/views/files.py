@@ -12,9 +12,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
-from chat import files, transcripts
 from chat.actions import files as actions
 from chat.errors import Refusal
+from chat.pages import files
+from chat.state import transcripts
 from chat.views.access import own_chat
 from chat.views.responses import done, from_htmx
 from knowledge.models import Blob, File

@@ -3,7 +3,7 @@ from django.shortcuts import render
 from django.urls import path
 from django.views.decorators.http import require_GET
 
-from chat import receipts
+from chat.replies import receipts
 from chat.views.access import own_message
 
 

@@ -4,8 +4,8 @@ from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from chat import search
 from chat.actions import branches
+from chat.pages import search
 from chat.views.access import own_message, signed_in
 
 

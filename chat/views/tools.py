@@ -11,8 +11,8 @@ from chat.actions import tools as actions
 from chat.errors import Refusal
 from chat.models import ToolCall, ToolServer
 from chat.tools.catalogue import servers_for
-from chat.tools.forms import ServerForm
 from chat.views.access import own_chat, owner_only, signed_in
+from chat.views.tool_forms import ServerForm
 
 
 @owner_only

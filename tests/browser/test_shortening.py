@@ -2,8 +2,8 @@ import threading
 
 from playwright.sync_api import expect
 
-from chat import transcripts
 from chat.actions import compactions, files, pins
+from chat.state import transcripts
 from tests.browser.chatting import ask, button, choose, composer, message, send, visit
 from tests.scripted import Error, Reply
 from tests.talking import history, prose

@@ -3,7 +3,7 @@ import re
 import pytest
 from pytest_django.asserts import assertInHTML
 
-from chat.markdown import render
+from chat.pages.markdown import render
 
 
 def tags(html):

@@ -1,7 +1,7 @@
 import pytest
 
-from chat import receipts
 from chat.actions import compactions, conversations, erasure, files, messages, pins
+from chat.replies import receipts
 from tests.scripted import Reply
 from tests.talking import ask, history, settle
 

@@ -1,6 +1,8 @@
 import pytest
 
-from chat import files, sample, transcripts
+from chat import sample
+from chat.pages import files
+from chat.state import transcripts
 
 
 @pytest.mark.parametrize(

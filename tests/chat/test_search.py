@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from chat import recall
 from chat.actions import conversations, erasure
-from chat.search import MOST_MESSAGES
+from chat.pages.search import MOST_MESSAGES
 from tests.chat.recall.chats import attach, say, small_talk
 
 

@@ -1,8 +1,8 @@
 import pytest
 
-from chat import transcripts
 from chat.actions import branches, compactions, conversations, messages, pins
 from chat.errors import Refusal
+from chat.state import transcripts
 from tests.talking import ask, history, prose, settle
 
 NOTES = "- The ferry leaves at nine [0]\n- The cabin costs 80 euros [2]"

@@ -1,9 +1,9 @@
 import pytest
 
-from chat import transcripts
 from chat.actions import conversations, files, messages, pins, upkeep
 from chat.context import summaries, wording
 from chat.errors import Refusal
+from chat.state import transcripts
 from tests.scripted import Reply
 from tests.talking import ask, history, prose, settle
 

@@ -1,9 +1,9 @@
 import pytest
 
-from chat import transcripts
 from chat.actions import files
-from chat.files import groups
 from chat.models import Message
+from chat.pages.files import groups
+from chat.state import transcripts
 from knowledge.models import File
 from tests import talking
 

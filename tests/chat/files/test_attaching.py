@@ -3,10 +3,10 @@ import re
 import pytest
 
 from chat import connections
-from chat import files as shown
 from chat.actions import branches, compactions, files, messages
 from chat.errors import Refusal
 from chat.models import LanguageModel, Message
+from chat.pages import files as shown
 from knowledge.models import Blob, File
 from tests.knowledge import samples
 from tests.talking import settle

@@ -6,7 +6,7 @@ from django.utils.html import strip_tags
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chat import markdown
+from chat.pages import markdown
 from chat.pages.growth import GrowingText
 
 BLOCKS = [

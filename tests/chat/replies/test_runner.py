@@ -7,12 +7,13 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from chat import tasks, transcripts
+from chat import tasks
 from chat.actions import compactions, files, messages
 from chat.context import wording
 from chat.errors import Refusal
 from chat.models import Message
 from chat.replies.requests import Terms, prepare
+from chat.state import transcripts
 from tests.scripted import Error, Reply
 from tests.talking import ask, history, prose, settle
 

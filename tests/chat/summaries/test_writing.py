@@ -4,9 +4,10 @@ from dataclasses import replace
 import pytest
 from django.db import connection
 
-from chat import connections, transcripts
+from chat import connections
 from chat.actions import compactions, conversations, erasure, files, messages, summaries
 from chat.errors import Refusal
+from chat.state import transcripts
 from tests.scripted import Error, Reply
 from tests.talking import ask, history, prose, settle
 

@@ -6,11 +6,12 @@ from dataclasses import replace
 import pytest
 from django.urls import reverse
 
-from chat import connections, tools, transcripts
+from chat import connections, tools
 from chat.actions import conversations
 from chat.actions import tools as actions
 from chat.errors import Refusal
 from chat.models import ToolServer
+from chat.state import transcripts
 from tests.chat.tools.workshop import run_one
 from tests.processes import free_port
 

@@ -17,7 +17,7 @@ from pygments import highlight
 from pygments.formatters.html import HtmlFormatter
 from pygments.lexers import get_all_lexers, get_lexer_by_name
 
-from chat import maths
+from chat.pages import maths
 
 # Some lexers take quadratic time, so code past these sizes is shown without colours.
 HIGHLIGHTED_CHARACTERS = 30_000

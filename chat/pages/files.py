@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 
 from django.db.models import QuerySet
 
-from chat import admission
 from chat.context.values import Reach
 from chat.models import Attachment, Conversation
+from chat.state import admission
 from knowledge.models import File
 
 

@@ -12,11 +12,11 @@ from chat import recall
 from chat.context import recalled, sizes, values, wording
 from chat.context.request import assemble
 from chat.context.values import Entry, FileUse, Reach, Round, Transcript, position
-from chat.entries import Loader, with_contents
 from chat.llm.values import ChatMessage, ToolSchema
 from chat.models import Conversation, Message
 from chat.recall import Recollection
-from chat.transcripts import Situation
+from chat.state.entries import Loader, with_contents
+from chat.state.transcripts import Situation
 from knowledge.tokens import count
 
 ERASED = "[Erased]"

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
-from chat import connections, transcripts
+from chat import connections
 from chat.connections import Target
 from chat.context import sizes
 from chat.context.budget import Budget
 from chat.context.values import Preamble
 from chat.errors import Refusal
 from chat.models import Conversation
+from chat.state import transcripts
 from knowledge.models import File
 
 

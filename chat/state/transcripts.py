@@ -11,8 +11,8 @@ from chat.context import meter, sizes, wording
 from chat.context.budget import Budget, reply_allowance
 from chat.context.calibration import Calibration
 from chat.context.values import Preamble, Reach, Summary, Transcript
-from chat.entries import Loader
 from chat.models import Compaction, Conversation, Message
+from chat.state.entries import Loader
 from knowledge.models import File
 
 

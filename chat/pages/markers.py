@@ -6,12 +6,12 @@ from itertools import islice
 from django.db.models.functions import Substr
 from django.utils.translation import gettext_lazy as _
 
-from chat import transcripts
 from chat.context import omissions, summaries
 from chat.context.omissions import Omission
 from chat.context.planner import Step
 from chat.context.values import SLOTS, Section, Statement
 from chat.models import Compaction, Message, Summary
+from chat.state import transcripts
 
 STEPS = {
     Step.SHRINK: _("Older files and tool results became placeholders"),

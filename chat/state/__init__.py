@@ -1,0 +1,1 @@
+"""Where a chat stands, read from the database into the values of `chat.context`."""
