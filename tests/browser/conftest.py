@@ -24,8 +24,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from chat import connections
 from chat.models import LanguageModel
-from tests.processes import Server, free_port
 from tests.scripted import ScriptedModel
+from tests.support.processes import Server, free_port
 
 # Refusals, and a server that a test has stopped.
 EXPECTED = re.compile(r"\b(413|422|429)\b|ERR_CONNECTION_|ERR_EMPTY_RESPONSE|WebSocket connection")

@@ -2,9 +2,9 @@ from playwright.sync_api import expect
 
 from chat.actions import compactions
 from tests.browser.chatting import ask, button, visit
-from tests.histories import fill, numbered
-from tests.processes import eventually
 from tests.scripted import Error
+from tests.support.histories import fill, numbered
+from tests.support.processes import eventually
 
 
 def test_the_chart_leads_to_a_failed_summary_which_can_be_retried(page, chat, model):

@@ -13,7 +13,7 @@ from tests.browser.chatting import (
     send,
     visit,
 )
-from tests.histories import fill, numbered
+from tests.support.histories import fill, numbered
 
 WORDS = "We walked along the river to the mill. " * 10
 

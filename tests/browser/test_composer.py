@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from knowledge.models import File
 from tests.browser.chatting import PHONE, ask, button, composer, message, send, visit
-from tests.histories import fill, numbered
+from tests.support.histories import fill, numbered
 
 
 def test_enter_sends_and_shift_enter_breaks_the_line(page, chat, model):

@@ -4,9 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.chatting import composer, visit
-from tests.knowledge import samples
 from tests.scripted import Reply
-from tests.talking import prose
+from tests.support import samples
+from tests.support.talking import prose
 
 NOTES = "The boat leaves from pier seven."
 FILLER = "Gulls circle the quay at dawn.\n"

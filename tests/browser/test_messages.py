@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from chat.actions import compactions, messages
 from tests.browser.chatting import PHONE, ask, button, choose, composer, message, send, visit
-from tests.histories import fill, numbered
+from tests.support.histories import fill, numbered
 
 WORDS = "We walked along the river to the mill. " * 8
 

@@ -1,8 +1,8 @@
 from playwright.sync_api import expect
 
 from chat.llm import builtin
-from tests.processes import Server
 from tests.scripted import ScriptedModel
+from tests.support.processes import Server
 
 
 def say(page, text):

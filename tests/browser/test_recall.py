@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from chat import recall
 from tests.browser.chatting import ask, message, visit
-from tests.chat.recall.chats import say, small_talk
+from tests.support.recalling import say, small_talk
 
 
 def test_an_early_fact_reaches_the_model_a_thousand_turns_later(page, chat, model):

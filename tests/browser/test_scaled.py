@@ -7,9 +7,9 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from tests.processes import Server, eventually
 from tests.scripted import Reply
 from tests.services import Postgres, Redis
+from tests.support.processes import Server, eventually
 
 
 @pytest.fixture

@@ -3,9 +3,9 @@ import threading
 from playwright.sync_api import expect
 
 from tests.browser.chatting import ask, button, choose, composer, message, send, visit
-from tests.histories import fill, numbered
-from tests.processes import eventually
 from tests.scripted import Error, Reply
+from tests.support.histories import fill, numbered
+from tests.support.processes import eventually
 
 # The markup of the page's live parts, less what only the browser adds.
 SNAPSHOT = """() => {

@@ -3,9 +3,9 @@ from playwright.sync_api import expect
 
 from chat.models import ToolServer
 from tests.browser.chatting import button, message, send, visit
-from tests.chat.tools import workshop
-from tests.processes import eventually
 from tests.scripted import Reply
+from tests.support import workshop
+from tests.support.processes import eventually
 
 
 @pytest.fixture(scope="module")

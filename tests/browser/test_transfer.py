@@ -2,7 +2,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.chat.transfer.exports import bring_one, chatgpt_line, plain, zipped
+from tests.support.exports import bring_one, chatgpt_line, plain, zipped
 
 
 def upload(page, name, data):

@@ -9,9 +9,9 @@ from chat.actions import compactions, conversations, files, messages, pins, summ
 from chat.admin.chart import COLUMNS, chart
 from chat.models import Connection, Message, ToolServer
 from knowledge import inspection
-from tests.histories import fill, numbered
-from tests.processes import eventually
 from tests.scripted import Error, Reply
+from tests.support.histories import fill, numbered
+from tests.support.processes import eventually
 
 WORDS = "We walked along the river to the mill. " * 6
 

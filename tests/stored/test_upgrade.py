@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.processes import Site
+from tests.support.processes import Site
 
 FORMATS = [path.parent for path in sorted(Path(__file__).parent.glob("*/export.json"))]
 RECIPE = b"500 g rye flour, 400 g water, 100 g starter, 10 g salt"

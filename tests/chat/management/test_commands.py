@@ -5,8 +5,8 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from chat.models import Compaction, Conversation
-from tests.chat.transfer.exports import bring_one, plain
 from tests.scripted import Error
+from tests.support.exports import bring_one, plain
 
 FILLER = "The dough rests overnight in a cool place, and is folded twice in the morning. " * 8
 BATCHES = [f"Batch {number}. {FILLER}" for number in range(40)]

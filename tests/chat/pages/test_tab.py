@@ -3,7 +3,7 @@ from django.utils.html import strip_tags
 
 from chat.actions import files
 from chat.pages.tab import Growth, Tab
-from tests.histories import fill, numbered
+from tests.support.histories import fill, numbered
 
 pytestmark = pytest.mark.usefixtures("model")
 

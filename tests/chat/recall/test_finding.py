@@ -8,7 +8,7 @@ from chat.context.recalled import render
 from chat.llm.values import Call
 from chat.tools.records import new_call
 from knowledge import tokens
-from tests.chat.recall.chats import MARCH, attach, find, recalled, say, small_talk
+from tests.support.recalling import MARCH, attach, find, recalled, say, small_talk
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from chat.recall import indexing
 from knowledge.models import Passage, Source
 from knowledge.search import embedding
 from knowledge.search import indexing as passages
-from tests.chat.recall.chats import Thesaurus, attach, recalled, say, small_talk
+from tests.support.recalling import Thesaurus, attach, recalled, say, small_talk
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from chat.actions import compactions, messages
 from chat.models import Message, Piece, SummaryJob
 from chat.replies import live, records, runner, threads
 from tests.scripted import Reply
-from tests.talking import ask, history, settle
+from tests.support.talking import ask, history, settle
 
 
 def fail_once(monkeypatch, owner, name):

@@ -15,7 +15,7 @@ from chat.models import Message
 from chat.replies.requests import Terms, prepare
 from chat.state import transcripts
 from tests.scripted import Error, Reply
-from tests.talking import ask, history, prose, settle
+from tests.support.talking import ask, history, prose, settle
 
 
 def said(request):

@@ -3,7 +3,7 @@ import pytest
 from chat.actions import tools as actions
 from chat.models import ToolServer
 from chat.tools import outside, rounds
-from tests.chat.tools import workshop
+from tests.support import workshop
 
 
 @pytest.fixture(scope="package")

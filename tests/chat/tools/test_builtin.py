@@ -11,7 +11,7 @@ from chat.tools import records
 from chat.tools.results import Result
 from knowledge import tokens
 from knowledge.models import File
-from tests.chat.tools.workshop import add_message, open_turn, run_one
+from tests.support.workshop import add_message, open_turn, run_one
 
 LOG = "\n".join(f"Day {n}: the tide reached {n * 7} centimetres. 潮位 🌊" for n in range(120))
 

@@ -4,8 +4,8 @@ import signal
 from chat.actions import conversations
 from chat.actions import tools as actions
 from chat.tools import sessions
-from tests.chat.tools.workshop import COMMAND, open_turn, run_one, serving
-from tests.processes import eventually, free_port
+from tests.support.processes import eventually, free_port
+from tests.support.workshop import COMMAND, open_turn, run_one, serving
 
 
 def is_gone(pid):

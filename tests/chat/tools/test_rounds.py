@@ -9,8 +9,8 @@ from chat.actions import tools as actions
 from chat.errors import Refusal
 from chat.models import Message
 from chat.tools import records, results, rounds
-from tests.chat.tools.workshop import asking, open_turn, run, run_one, start_round
-from tests.processes import eventually
+from tests.support.processes import eventually
+from tests.support.workshop import asking, open_turn, run, run_one, start_round
 
 ADD = "shop__add", {"a": 2, "b": 3}
 

@@ -12,8 +12,8 @@ from chat.actions import tools as actions
 from chat.errors import Refusal
 from chat.models import ToolServer
 from chat.state import transcripts
-from tests.chat.tools.workshop import run_one
-from tests.processes import free_port
+from tests.support.processes import free_port
+from tests.support.workshop import run_one
 
 
 def offered(chat):

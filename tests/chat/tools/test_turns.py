@@ -6,9 +6,9 @@ from chat import tools
 from chat.actions import messages
 from chat.actions import tools as actions
 from chat.context.wording import RESULT_REMOVED
-from tests.chat.tools.workshop import asking
-from tests.processes import eventually
 from tests.scripted import Error, Reply
+from tests.support.processes import eventually
+from tests.support.workshop import asking
 
 
 def ended(chat):

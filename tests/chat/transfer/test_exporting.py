@@ -7,7 +7,7 @@ from chat import sample
 from chat.actions import compactions, erasure, files, pins
 from chat.replies.previews import preview
 from chat.transfer import exporting
-from tests.chat.transfer.exports import asking, bring, bring_one, plain, result, texts
+from tests.support.exports import asking, bring, bring_one, plain, result, texts
 
 
 def exported(subject):

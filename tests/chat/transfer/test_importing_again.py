@@ -5,7 +5,7 @@ import pytest
 from chat.actions import branches, conversations, erasure, files
 from chat.models import Conversation, Fingerprint, Ledger, Message
 from chat.transfer import storing
-from tests.chat.transfer.exports import (
+from tests.support.exports import (
     bring,
     bring_one,
     chatgpt_line,

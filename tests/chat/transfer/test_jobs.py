@@ -10,7 +10,7 @@ from django.utils import timezone
 from chat.errors import Refusal
 from chat.models import Conversation, ImportJob, UploadChunk
 from chat.transfer import jobs
-from tests.chat.transfer.exports import bring_one, plain
+from tests.support.exports import bring_one, plain
 
 
 def upload(data):

@@ -1,7 +1,7 @@
 import html
 import json
 
-from tests.chat.transfer.exports import (
+from tests.support.exports import (
     NOON,
     bring,
     bring_one,

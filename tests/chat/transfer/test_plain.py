@@ -4,7 +4,7 @@ import pytest
 
 from chat.models import Conversation
 from knowledge import tokens
-from tests.chat.transfer.exports import NOON, asking, bring, bring_one, plain, result, texts
+from tests.support.exports import NOON, asking, bring, bring_one, plain, result, texts
 
 
 def test_system_messages_become_the_instructions(owner):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from chat.errors import Refusal
 from chat.models import Conversation
 from chat.transfer import records
-from tests.chat.transfer.exports import bring, chatgpt_line, plain, texts, zipped
+from tests.support.exports import bring, chatgpt_line, plain, texts, zipped
 
 ONE, TWO = plain("Crème 🥖"), plain("Rye")
 LIST = json.dumps([ONE, TWO], indent=1, ensure_ascii=False)

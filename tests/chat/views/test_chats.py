@@ -9,7 +9,7 @@ from pytest_django.asserts import assertContains, assertNotContains
 from chat.actions import compactions, conversations
 from chat.models import Conversation
 from chat.pages import listing
-from tests.histories import fill, numbered
+from tests.support.histories import fill, numbered
 
 pytestmark = pytest.mark.usefixtures("model")
 

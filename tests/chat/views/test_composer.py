@@ -3,7 +3,7 @@ from uuid import uuid4
 import pytest
 from pytest_django.asserts import assertContains
 
-from tests.histories import fill, numbered
+from tests.support.histories import fill, numbered
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import sys
 import httpx
 import pytest
 
-from tests.processes import Server, Site, free_port, new_chat, signed_in
+from tests.support.processes import Server, Site, free_port, new_chat, signed_in
 
 
 def only_line(result):

@@ -1,5 +1,5 @@
-from tests.processes import Site
 from tests.services import Postgres
+from tests.support.processes import Site
 
 END_ALL_THEN_ASK = """
 from django.db import connection

@@ -2,8 +2,8 @@ import signal
 
 import pytest
 
-from tests.processes import Server, eventually, new_chat, send, signed_in
 from tests.scripted import Reply
+from tests.support.processes import Server, eventually, new_chat, send, signed_in
 
 
 @pytest.mark.parametrize(("how", "status"), [(signal.SIGTERM, 0), (signal.SIGKILL, -9)])

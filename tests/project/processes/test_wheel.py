@@ -7,7 +7,7 @@ import zipfile
 import pytest
 from django.conf import settings
 
-from tests.processes import Server, eventually, new_chat, send, signed_in
+from tests.support.processes import Server, eventually, new_chat, send, signed_in
 
 
 def test_the_wheel_chats_without_the_checkout(tmp_path, model):

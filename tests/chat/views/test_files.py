@@ -9,7 +9,7 @@ from chat.models import Attachment
 from chat.templatetags.files import ROWS, page_ranges
 from chat.views.files import PART
 from knowledge.models import File
-from tests.knowledge import samples
+from tests.support import samples
 
 
 def upload(client, chat, **contents):

@@ -8,8 +8,8 @@ from chat.errors import Refusal
 from chat.models import LanguageModel, Message
 from chat.pages import files as shown
 from knowledge.models import Blob, File
-from tests.knowledge import samples
-from tests.talking import settle
+from tests.support import samples
+from tests.support.talking import settle
 
 NOTES = "The boat leaves from pier seven."
 TOO_LARGE = "Gulls circle the quay at dawn.\n" * 1500

@@ -5,7 +5,7 @@ from chat.models import Message
 from chat.pages.files import groups
 from chat.state import transcripts
 from knowledge.models import File
-from tests import talking
+from tests.support import talking
 
 
 @pytest.fixture(autouse=True)

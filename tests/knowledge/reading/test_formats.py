@@ -8,8 +8,8 @@ from PIL import Image
 
 from knowledge.reading import formats, process
 from knowledge.reading.values import Kind, Problem, Unreadable
-from tests.knowledge import samples
-from tests.knowledge.samples import paragraph, run
+from tests.support import samples
+from tests.support.samples import paragraph, run
 
 FRENCH = "Zoë a réglé la facture du café : 1 250 €, « tout compris », dès le début de l’été.\n"
 

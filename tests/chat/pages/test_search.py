@@ -9,7 +9,7 @@ from django.utils import timezone
 from chat import recall
 from chat.actions import conversations, erasure
 from chat.pages.search import MOST_MESSAGES
-from tests.chat.recall.chats import attach, say, small_talk
+from tests.support.recalling import attach, say, small_talk
 
 
 def search(client, query):

@@ -3,7 +3,7 @@ import pytest
 from chat.actions import compactions, conversations, erasure, files, messages, pins
 from chat.replies import receipts
 from tests.scripted import Reply
-from tests.talking import ask, history, settle
+from tests.support.talking import ask, history, settle
 
 
 @pytest.fixture

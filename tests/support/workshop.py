@@ -12,7 +12,7 @@ from chat import loop, tools
 from chat.llm.values import Call
 from chat.models import Message
 from knowledge import tokens
-from tests.processes import eventually, free_port
+from tests.support.processes import eventually, free_port
 
 SCRIPT = Path(__file__).with_name("server.py")
 COMMAND = shlex.join([sys.executable, str(SCRIPT)])

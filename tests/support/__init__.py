@@ -1,0 +1,1 @@
+"""What tests of several folders, and the benchmarks, share."""
