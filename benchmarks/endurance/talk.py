@@ -10,7 +10,8 @@ from chat.actions import conversations, files, pins
 from chat.context import summaries
 from chat.state import transcripts
 from tests.scripted import Error, Reply
-from tests.support.talking import ask, prose
+from tests.support.histories import prose
+from tests.support.talking import ask
 
 RULE = "Never book a night ferry."
 FAILURES = [

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.browser.chatting import composer, visit
 from tests.scripted import Reply
 from tests.support import samples
-from tests.support.talking import prose
+from tests.support.histories import prose
 
 NOTES = "The boat leaves from pier seven."
 FILLER = "Gulls circle the quay at dawn.\n"

@@ -6,7 +6,7 @@ from chat.actions import compactions, files, pins
 from chat.state import transcripts
 from tests.browser.chatting import ask, button, choose, composer, message, send, visit
 from tests.scripted import Error, Reply
-from tests.support.talking import history, prose
+from tests.support.histories import history, prose
 
 NOTES = "## 3. Facts and decisions\n- The ferry leaves at nine [0]\n- The cabin costs 80 euros [2]"
 

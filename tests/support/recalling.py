@@ -7,31 +7,17 @@ import numpy as np
 from chat import recall
 from chat.context.recalled import render
 from chat.context.values import Entry, Reach, Transcript, position
-from chat.models import Attachment, Message
-from knowledge import tokens
+from chat.models import Attachment
 from knowledge.models import File
 from knowledge.search.embedding import SCALE
+from tests.support import histories
 
 MARCH = datetime(2024, 3, 15, 10, tzinfo=UTC)
 
 
 def say(chat, *texts, at=MARCH, **fields):
-    parent = chat.branch().last()
-    said = []
-    for text in texts:
-        depth = parent.depth + 1 if parent else 0
-        parent = Message.objects.create(
-            conversation=chat,
-            parent=parent,
-            depth=depth,
-            role=["user", "assistant"][depth % 2],
-            text=text,
-            tokens=tokens.count(text),
-            created_at=at,
-            **fields,
-        )
-        said.append(parent)
-    return said
+    """On a fixed day, since recall reads dates."""
+    return histories.say(chat, *texts, created_at=at, **fields)
 
 
 def small_talk(chat, count=40, **fields):

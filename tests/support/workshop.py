@@ -10,11 +10,10 @@ from pathlib import Path
 
 from chat import loop, tools
 from chat.llm.values import Call
-from chat.models import Message
-from knowledge import tokens
+from tests.support.histories import say
 from tests.support.processes import eventually, free_port
 
-SCRIPT = Path(__file__).with_name("server.py")
+SCRIPT = Path(__file__).with_name("tool_server.py")
 COMMAND = shlex.join([sys.executable, str(SCRIPT)])
 
 
@@ -35,16 +34,7 @@ def serving(port=None):
 
 
 def add_message(chat, role, text="", **fields):
-    parent = chat.branch().last()
-    return Message.objects.create(
-        conversation=chat,
-        parent=parent,
-        depth=parent.depth + 1 if parent else 0,
-        role=role,
-        text=text,
-        tokens=tokens.count(text),
-        **fields,
-    )
+    return say(chat, text, role=role, **fields)[0]
 
 
 def open_turn(chat, question="Go on."):

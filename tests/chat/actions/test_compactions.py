@@ -3,7 +3,8 @@ import pytest
 from chat.actions import branches, compactions, conversations, messages, pins
 from chat.errors import Refusal
 from chat.state import transcripts
-from tests.support.talking import ask, history, prose, settle
+from tests.support.histories import history, prose
+from tests.support.talking import ask, settle
 
 NOTES = "- The ferry leaves at nine [0]\n- The cabin costs 80 euros [2]"
 

@@ -9,7 +9,8 @@ from chat import tasks
 from chat.actions import compactions, conversations, erasure, files, messages, pins
 from chat.models import Conversation, Message
 from tests.scripted import Reply
-from tests.support.talking import ask, history, settle
+from tests.support.histories import history
+from tests.support.talking import ask, settle
 
 SECRET = "zanzibarquokka"
 

@@ -5,7 +5,8 @@ from chat.context import summaries, wording
 from chat.errors import Refusal
 from chat.state import transcripts
 from tests.scripted import Reply
-from tests.support.talking import ask, history, prose, settle
+from tests.support.histories import history, prose
+from tests.support.talking import ask, settle
 
 
 def talk_until_shortened(chat, words=120):

@@ -1,7 +1,7 @@
 import pytest
 
 from chat.context import digest, omissions, sentences, summaries
-from tests.support.talking import prose
+from tests.support.histories import prose
 
 
 def test_rules_and_details_outlast_small_talk():

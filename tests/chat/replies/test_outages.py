@@ -10,7 +10,8 @@ from chat.actions import compactions, messages
 from chat.models import Message, Piece, SummaryJob
 from chat.replies import live, records, runner, threads
 from tests.scripted import Reply
-from tests.support.talking import ask, history, settle
+from tests.support.histories import history
+from tests.support.talking import ask, settle
 
 
 def fail_once(monkeypatch, owner, name):

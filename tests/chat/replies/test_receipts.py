@@ -3,7 +3,8 @@ import pytest
 from chat.actions import compactions, conversations, erasure, files, messages, pins
 from chat.replies import receipts
 from tests.scripted import Reply
-from tests.support.talking import ask, history, settle
+from tests.support.histories import history
+from tests.support.talking import ask, settle
 
 
 @pytest.fixture

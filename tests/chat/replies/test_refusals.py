@@ -5,7 +5,8 @@ import pytest
 from chat import connections
 from chat.actions import files
 from tests.scripted import Error
-from tests.support.talking import ask, history, prose
+from tests.support.histories import history, prose
+from tests.support.talking import ask
 
 NO_FIGURES = {"error": {"message": "Please reduce the length.", "code": "context_length_exceeded"}}
 PER_MINUTE = {

@@ -15,7 +15,8 @@ from chat.models import Message
 from chat.replies.requests import Terms, prepare
 from chat.state import transcripts
 from tests.scripted import Error, Reply
-from tests.support.talking import ask, history, prose, settle
+from tests.support.histories import history, prose
+from tests.support.talking import ask, settle
 
 
 def said(request):

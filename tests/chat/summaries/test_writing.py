@@ -9,7 +9,8 @@ from chat.actions import compactions, conversations, erasure, files, messages, s
 from chat.errors import Refusal
 from chat.state import transcripts
 from tests.scripted import Error, Reply
-from tests.support.talking import ask, history, prose, settle
+from tests.support.histories import history, prose
+from tests.support.talking import ask, settle
 
 
 @pytest.fixture

@@ -10,6 +10,12 @@ from chat.templatetags.files import ROWS, page_ranges
 from chat.views.files import PART
 from knowledge.models import File
 from tests.support import samples
+from tests.support.histories import say
+
+
+@pytest.fixture(autouse=True)
+def roomy(model):
+    model.resize(8192)
 
 
 def upload(client, chat, **contents):
@@ -73,9 +79,8 @@ def test_someone_elses_file_does_not_exist(client, member, chat, attach):
     assert upload(client, chat, a=b"a").status_code == 404
 
 
-def test_hundreds_of_files_cost_the_panel_no_more_than_a_few(client, chat, ask):
-    ask("Hello")
-    message = chat.branch().first()
+def test_hundreds_of_files_cost_the_panel_no_more_than_a_few(client, chat):
+    [message] = say(chat, "Hello")
 
     def panel_with(numbers):
         made = File.objects.bulk_create(

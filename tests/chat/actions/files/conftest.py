@@ -1,6 +1,5 @@
 import pytest
 
-from chat.actions import files
 from chat.models import Message
 from chat.pages.files import groups
 from chat.state import transcripts
@@ -11,15 +10,6 @@ from tests.support import talking
 @pytest.fixture(autouse=True)
 def roomy(model):
     model.resize(8192)
-
-
-@pytest.fixture
-def attach(chat):
-    def attach(name, content):
-        data = content.encode() if isinstance(content, str) else content
-        return File.objects.get(pk=files.attach(chat, name, data).file_id)
-
-    return attach
 
 
 @pytest.fixture
