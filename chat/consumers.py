@@ -6,6 +6,7 @@ import logging
 import time
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from typing import Any, TypeVar
 
@@ -49,6 +50,22 @@ class Due:
 
 class ChatConsumer(AsyncWebsocketConsumer):
     pumps: tuple[asyncio.Task[None], ...] = ()
+    open = True
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        """Either side may close the socket while something is being drawn for it."""
+
+        async def send_if_open(message: Event) -> None:
+            if self.open:
+                self.open = message["type"] != "websocket.close"
+                with suppress(OSError):
+                    await send(message)
+
+        try:
+            await super().__call__(scope, receive, send_if_open)
+        finally:  # `disconnect` would not be called while Redis is away.
+            for pump in self.pumps:
+                pump.cancel()
 
     async def connect(self) -> None:
         user, id = self.scope["user"], self.scope["url_route"]["kwargs"]["id"]
@@ -70,10 +87,6 @@ class ChatConsumer(AsyncWebsocketConsumer):
             asyncio.create_task(self._pump(self.timeline_due, self._draw_timeline)),
             asyncio.create_task(self._pump(self.surroundings_due, self._draw_surroundings)),
         )
-
-    async def disconnect(self, code: int) -> None:
-        for pump in self.pumps:
-            pump.cancel()
 
     async def dispatch(self, message: Any) -> None:
         # Channels would change threads to check the database connection, for every token.
