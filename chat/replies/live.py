@@ -13,6 +13,8 @@ from chat.replies.threads import in_order
 from knowledge import leases, tokens
 
 PUSH_SECONDS = 0.05
+# Of all the replies in this process. With many at once, each has fewer and longer pushes.
+MOST_PUSHES_A_SECOND = 250
 SAVE_SECONDS = 1
 
 logger = logging.getLogger(__name__)
@@ -34,6 +36,8 @@ class Words:
 
 
 class Live:
+    at_once = 0
+
     def __init__(self, reply: Message) -> None:
         self.reply = reply
         self.fields = {"text": Words.stored(reply.text), "reasoning": Words.stored(reply.reasoning)}
@@ -62,16 +66,21 @@ class Live:
         return changes
 
     async def keep_pushing(self) -> None:
-        while await self.grew.wait():
-            self.grew.clear()
-            for name, words in self.fields.items():
-                if len(words.text) > words.pushed:
-                    words.pushed, reply = len(words.text), self.reply
-                    rest = words.text[words.saved :]
-                    await events.reply_grew(
-                        reply.conversation_id, reply.pk, name, words.saved, rest
-                    )
-            await asyncio.sleep(PUSH_SECONDS)
+        Live.at_once += 1
+        try:
+            while await self.grew.wait():
+                self.grew.clear()
+                await self.push()
+                await asyncio.sleep(max(PUSH_SECONDS, Live.at_once / MOST_PUSHES_A_SECOND))
+        finally:
+            Live.at_once -= 1
+
+    async def push(self) -> None:
+        for name, words in self.fields.items():
+            if len(words.text) > words.pushed:
+                words.pushed, reply = len(words.text), self.reply
+                rest = words.text[words.saved :]
+                await events.reply_grew(reply.conversation_id, reply.pk, name, words.saved, rest)
 
     async def keep_saving(self) -> None:
         while True:
