@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.processes import eventually, free_port
+from tests.support.processes import eventually, free_port
 
 
 def program(name):
@@ -28,10 +28,10 @@ class Service:
 
 
 class Postgres(Service):
-    def __init__(self):
+    def __init__(self, parent=None):
         initdb = program("initdb")
         self.port = free_port()
-        self.folder = Path(tempfile.mkdtemp(prefix="longthread-postgres-"))
+        self.folder = Path(tempfile.mkdtemp(prefix="longthread-postgres-", dir=parent))
         self.user = "nobody" if os.geteuid() == 0 else None  # It refuses to run as root.
         if self.user:
             shutil.chown(self.folder, self.user)
@@ -40,6 +40,10 @@ class Postgres(Service):
     def __exit__(self, *error):
         self.stop()
         shutil.rmtree(self.folder)
+
+    @property
+    def running(self):
+        return (self.folder / "postmaster.pid").exists()
 
     def url(self, database="postgres"):
         return f"postgres://postgres@127.0.0.1:{self.port}/{database}"
@@ -52,8 +56,9 @@ class Postgres(Service):
         options = f"-h 127.0.0.1 -p {self.port} -k {self.folder} -c fsync=off"
         self._control("start", "-o", options, "-l", self.folder / "log")
 
-    def stop(self):
-        self._control("stop", "-m", "fast")
+    def stop(self, mode="fast"):
+        if self.running:
+            self._control("stop", "-m", mode)
 
     def _control(self, *arguments):
         self._run(program("pg_ctl"), "-D", self.folder, *arguments)

@@ -1,0 +1,149 @@
+"""Strikes one site with fault after fault, and keeps the score."""
+
+import asyncio
+import random
+import re
+import sys
+import time
+import traceback
+from collections import Counter, defaultdict
+from contextlib import AsyncExitStack
+
+from benchmarks.faults import blows, mishaps, scenes
+
+STUCK_SECONDS = 30
+BUSY = (
+    *2 * [scenes.Replying],
+    *2 * [scenes.Sending],
+    scenes.Summarising,
+    scenes.Uploading,
+    scenes.Importing,
+    scenes.Erasing,
+)
+TASKS = "write_pieces", "read_file", "run_import", "tend", "index_chat", "name_chat"
+# How often each kind strikes in the embedded mode and in the scaled one.
+BLOWS = {
+    "kill_web": (20, 5),
+    "kill_worker": (0, 5),
+    "restart_redis": (0, 4),
+    "restart_postgres": (0, 4),
+    "fill_disk": (5, 3),
+    "deliver_twice": (2, 2),
+}
+# Those of one line strike at the same time, in both modes.
+MISHAPS = [
+    {mishaps.DroppedReply: 8, mishaps.HungReply: 6, mishaps.SilentModel: 6},
+    {mishaps.DroppedSummary: 4, mishaps.HungSummary: 4},
+    *4 * [{mishaps.TwoTabs: 7, mishaps.DeletedMeanwhile: 3}],
+]
+# What a server may log while its database or Redis is away.
+OUTAGE = re.compile(r"Operational|Interface|Connection|PoolTimeout|Shutdown|DiskFull|OSError")
+RAISED = re.compile(r"^[\w.]+\.[A-Z]\w+(?=:|$)|^\w+(Error|Exception)\b")
+
+
+class Trial:
+    def __init__(self, site, seed):
+        self.site, self.seed = site, seed
+        self.faults, self.tally = Counter(), Counter()
+        self.recoveries = defaultdict(list)
+        self.breaches = []
+
+    async def run(self, only):
+        rounds = [name for name, times in BLOWS.items() for _ in range(times[self.site.scaled])]
+        rounds += MISHAPS
+        random.Random(self.seed).shuffle(rounds)
+        for number, kind in enumerate(rounds):
+            name = kind if isinstance(kind, str) else "+".join(each.__name__ for each in kind)
+            self.name = f"{self.site.mode} {number} {name}"
+            if re.search(only, self.name):
+                self.chance = random.Random(f"{self.seed} {self.name}")
+                await (self.blow(kind) if isinstance(kind, str) else self.mishaps(kind))
+                self.read_log(outage=name.startswith(("restart", "fill")))
+                print(self.name, file=sys.stderr)
+        if self.site.model.half_summaries or self.site.model.violations:
+            self.breach("the model was sent half a summary, or messages out of order")
+
+    async def blow(self, name):
+        site, over = self.site, asyncio.Event()
+        site.model.gate.clear()
+        async with AsyncExitStack() as stack:
+            cast = await self.set_up(BUSY, stack)
+            going = [asyncio.create_task(scene.go(over)) for scene in cast]
+            await self.until_at_work()
+            site.model.gate.set()
+            await asyncio.sleep(self.chance.uniform(0, 0.4))
+            for kind in await asyncio.to_thread(site.inside, "at_work"):
+                self.tally[f"blows in mid-{kind}"] += name != "deliver_twice"
+            if name == "deliver_twice":
+                ended = await self.deliver_twice(cast[BUSY.index(scenes.Summarising)].chat)
+            else:
+                self.faults[name] += 1
+                ended = await asyncio.to_thread(getattr(blows, name), site, self.chance)
+            over.set()
+            await asyncio.gather(
+                *(self.check(name, *each, ended) for each in zip(cast, going, strict=True))
+            )
+
+    async def deliver_twice(self, chat):
+        for task in TASKS:
+            self.faults["deliver_twice"] += 1
+            await asyncio.to_thread(self.site.inside, "deliver_again", task, chat.split("/")[2])
+        return time.monotonic()
+
+    async def mishaps(self, kinds):
+        self.site.model.gate.set()
+        async with AsyncExitStack() as stack:
+            cast = await self.set_up(list(Counter(kinds).elements()), stack)
+            self.faults.update(type(scene).__name__ for scene in cast)
+            begun = time.monotonic()
+            await asyncio.gather(
+                *(self.check(type(scene).__name__, scene, scene.go(None), begun) for scene in cast)
+            )
+
+    async def set_up(self, kinds, stack):
+        people = await asyncio.to_thread(self.site.people, len(kinds))
+        cast = [
+            kind(self.site, person, random.Random(self.chance.random()), self.tally)
+            for kind, person in zip(kinds, people, strict=True)
+        ]
+        for scene in cast:
+            await stack.enter_async_context(scene)
+        await asyncio.gather(*(scene.set_up() for scene in cast))
+        return cast
+
+    async def until_at_work(self):
+        for _ in range(100):
+            if {"file", "import"} <= set(await asyncio.to_thread(self.site.inside, "at_work")):
+                return
+            await asyncio.sleep(0.02)
+
+    async def check(self, name, scene, going, since):
+        try:
+            async with asyncio.timeout(2 * STUCK_SECONDS):
+                await going
+                await scene.check()
+        except Exception:
+            self.breach(f"{type(scene).__name__}\n{traceback.format_exc()}")
+        self.recoveries[name].append(seconds := time.monotonic() - since)
+        if seconds > STUCK_SECONDS:
+            self.breach(f"{type(scene).__name__} was stuck for {seconds:.0f} s")
+
+    def read_log(self, outage):
+        log = self.site.take_log()
+        errors = {line: at for at, line in enumerate(log) if RAISED.match(line)}
+        for line, at in errors.items():
+            if not (outage and OUTAGE.search(line)):
+                self.breach(f"the log has\n{''.join(log[max(at - 40, 0) : at + 1])}")
+
+    def breach(self, what):
+        self.breaches.append(f"{self.name}: {what}")
+        print(self.breaches[-1], file=sys.stderr)
+
+    def report(self):
+        rows = [
+            f"  {name}: {count}, all well after at most {max(self.recoveries[name]):.1f} s"
+            for name, count in sorted(self.faults.items())
+        ]
+        rows += [f"  {name}: {count}" for name, count in sorted(self.tally.items())]
+        total = f"{self.site.mode}: {self.faults.total()} faults, {len(self.breaches)} breaches"
+        return "\n".join([total, *rows])
