@@ -11,9 +11,11 @@ from unittest.mock import patch
 
 from benchmarks.recall import trials
 from benchmarks.recall.datasets import Chat
-from chat import recall, search, transcripts
+from chat import recall
 from chat.context.values import Entry, Reach, Transcript
 from chat.models import Conversation
+from chat.pages import search
+from chat.state import transcripts
 from knowledge.search.embedding import Embedder
 
 SIZES = (5_000, 50_000, 45_000)  # 100,000 in all
@@ -27,6 +29,8 @@ def report(chats: Sequence[Chat]) -> None:
     # Each text is embedded once however often it is repeated, but only while setting up.
     with patch.object(Embedder, "embed", cache(Embedder.embed)):
         conversations = [trials.imported(_repeated(chats, size)) for size in SIZES]
+        for conversation in conversations[:2]:  # A large import leaves embedding for later.
+            recall.index(conversation)
     print("\n| Milliseconds | First | Median | 95th percentile | Median of processor time |")
     print("|---|---|---|---|---|")
     for size, conversation in zip(SIZES[:2], conversations, strict=False):

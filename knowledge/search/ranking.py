@@ -170,7 +170,8 @@ def _oddness_of_length(units: Units, question: Question) -> Scores:
     For an earlier answer, though, the longer is the likelier.
     """
     longer: Scores = np.log((units.tokens + 5) / (USUAL_TOKENS + 5), dtype=np.float32)
-    return -2 * longer if question.wants_answer else np.square(longer)
+    oddness: Scores = -2 * longer if question.wants_answer else np.square(longer)
+    return oddness
 
 
 def _best_of_day(days: NDArray[np.int64], relevance: Scores) -> Scores:
