@@ -104,7 +104,8 @@ _ERROR = re.compile(
 )
 _BULLET = re.compile(r"^(?:[-*+•–]|\d{1,2}[.)])\s+")
 _HEADING = re.compile(r"(#+\s*|\*\*)?\**(?:([1-5])[.)、]\s*)?\**([^\W\d].{0,60}?)\**([:：]?)\**")
-_CITATION = re.compile(r"(?:(?<![A-Za-z_])|(?<=\]))\s*\[#?(\d{1,9}(?:\s*[-–,]\s*#?\d{1,9})*)\]")
+_PROSE = re.compile(rf"[:：.。，!！?？]|[{sentences.UNSPACED}]{{11}}")
+_CITATION = re.compile(r"(?<![A-Za-z_])\s*[\[【]#?(\d{1,9}(?:\s*[-–,]\s*#?\d{1,9})*)[\]】]")
 _QUOTATION = re.compile(r'"([^"]+)"|“([^”]+)”|«([^»]+)»|「([^」]+)」')
 _NOTHING = {"none", "n a", "nothing", "aucun", "aucune", "ninguno", "ninguna", "无"}
 _NAMES = {
@@ -126,16 +127,21 @@ def _parse(text: str, first: int, last: int) -> Iterator[Statement]:
         for citation in list(_CITATION.finditer(line)):
             depths = [int(number) for number in re.findall(r"\d+", citation[1])]
             inside = [depth for depth in depths if first <= depth <= last]
-            if inside or not line[citation.end() :].strip(" ."):
+            if inside or not line[citation.end() :].strip(" .。"):
                 cited += inside
                 line = line.replace(citation[0], "", 1)
         line = _BULLET.sub("", line).strip()
         words = " ".join(sentences.words(line))
         if words and words not in _NOTHING and not line.startswith("```"):
             span = (min(cited), max(cited)) if cited else (first, last)
-            # Prose is taken sentence by sentence, so that squeezing need not drop it whole.
-            for part in [line] if len(line) <= 400 else sentences.split(line):
+            for part in _parts(line):
                 yield Statement(section, part, *span, heading)
+
+
+def _parts(line: str) -> list[str]:
+    """Prose is taken sentence by sentence, so that squeezing need not drop it whole."""
+    longest = 400 if _QUOTATION.search(line) else 200  # A quotation is checked in one piece.
+    return [line] if len(line.encode()) <= longest else sentences.split(line)
 
 
 def _heading(line: str) -> tuple[Section, str] | None:
@@ -144,7 +150,7 @@ def _heading(line: str) -> tuple[Section, str] | None:
     marked, number, name, colon = match.groups()
     name = re.sub(r"\s*\(.*", "", name)
     named = next((s for s, hint in _NAMES.items() if re.search(hint, name, re.IGNORECASE)), None)
-    short = len(name.split()) <= 4 and not re.search(r"[:：.]", name)
+    short = len(name.split()) <= 4 and not _PROSE.search(name)
     if not (colon or (marked or "").startswith("#") or (short and (marked or named))):
         return None
     section = named or (list(Section)[int(number) - 1] if number else None)

@@ -14,6 +14,9 @@ _DETAIL = re.compile(
     """,
     re.VERBOSE,
 )
+# Chinese and Japanese put no spaces between words, so each character has to pass for one.
+UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
+_WORD = re.compile(rf"[{UNSPACED}]|[^\W{UNSPACED}]+")
 LONGEST = 300
 
 
@@ -29,4 +32,4 @@ def details(sentence: str) -> list[str]:
 
 
 def words(text: str) -> list[str]:
-    return re.findall(r"\w+", text.casefold())
+    return _WORD.findall(text.casefold())

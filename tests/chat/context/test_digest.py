@@ -34,3 +34,8 @@ def test_details(sentence, details):
 def test_a_detail_counts_as_kept_only_as_a_whole_word():
     found = omissions.find([(0, "The fare is 40. The cabin is 140.")], "The cabin is 140")
     assert [(each.sentence, each.details) for each in found] == [("The fare is 40.", ["40"])]
+
+
+def test_a_detail_is_found_in_a_summary_written_without_spaces():
+    found = omissions.find([(0, "预算是4200元，舱位是17号。")], "用户的预算为4200元")
+    assert [each.details for each in found] == [["17"]]

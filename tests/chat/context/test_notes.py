@@ -97,3 +97,14 @@ def test_standing_instructions_are_the_last_to_be_squeezed_out():
     kept = summaries.squeeze([rule, *facts], 70)
     assert (kept[0], kept[-1]) == (rule, facts[-1])
     assert summaries.render(kept).tokens <= 70
+
+
+@pytest.mark.parametrize(
+    "text", ["用户的目标是五月去挪威旅行。", "问题已解决，渡轮票价四十欧元", "No questions remain!"]
+)
+def test_a_sentence_that_holds_a_headings_word_is_no_heading(text):
+    assert [statement.text for statement in read(text)] == [text]
+
+
+def test_a_citation_may_be_in_chinese_brackets():
+    assert read("- 五月出发【10】") == [Statement(Section.FACTS, "五月出发", 10, 10)]
