@@ -15,7 +15,8 @@ INFORMED, BLIND = 0.9, 0.55
 def tighter(conversation: Conversation, refused: Prepared, error: TooLong) -> Limit:
     """A limit under which the next request is strictly smaller."""
     target, was = refused.situation.target, refused.situation.budget
-    if error.used and error.used > was.calibration.predict(refused.size):
+    # What a rate limit says was requested includes the reply allowance.
+    if error.is_window and error.used and error.used > was.calibration.predict(refused.size):
         records.calibrate(conversation, refused, error.used)
     if error.limit and error.is_window:
         connections.learn_window(target, error.limit)

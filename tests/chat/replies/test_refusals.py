@@ -3,7 +3,8 @@
 import pytest
 
 from chat import connections
-from chat.actions import files
+from chat.actions import conversations, files
+from chat.state import transcripts
 from tests.scripted import Error
 from tests.support.histories import history, prose
 from tests.support.talking import ask
@@ -84,3 +85,24 @@ def test_a_request_of_too_many_bytes_loses_its_old_files_and_is_resent(model, ch
     assert ask(chat, "And now?").status == "done"
     assert "Here is the scan." in model.requests[-1].text
     assert connections.resolve(chat).window == 4_096
+
+
+def test_a_limit_per_minute_is_no_count_of_the_prompt(model, chat):
+    history(chat, 15)
+    model.reports_usage = False
+    model.script(Error(413, PER_MINUTE))
+    assert ask(chat, "And now?").status == "done"
+    assert transcripts.situation(chat).budget.calibration.ratio == 1
+
+
+def test_usage_that_counts_far_more_than_was_sent_does_not_eat_the_window(model, chat):
+    """Some servers add what their own searches or hidden prompts took."""
+
+    def inflate(request):
+        request.tokens += 5_000
+        return "Hello."
+
+    model.answer = inflate
+    ask(chat, "Hello")
+    assert ask(chat, prose(500)).status == "done"
+    assert ask(conversations.start(chat.owner), prose(500)).status == "done"
