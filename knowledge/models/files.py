@@ -11,6 +11,7 @@ KINDS = {
     Kind.DOCUMENT.value: _("Document"),
     Kind.SLIDES.value: _("Slides"),
     Kind.SPREADSHEET.value: _("Spreadsheet"),
+    Kind.EXCEL.value: "Excel",
     Kind.EPUB.value: "EPUB",
     Kind.HTML.value: _("Web page"),
     Kind.CSV.value: "CSV",
@@ -82,6 +83,11 @@ class File(Leased):
     @property
     def is_image(self) -> bool:
         return self.kind == Kind.IMAGE
+
+    @property
+    def has_gaps(self) -> bool:
+        """Whether the user must be told of parts that the model does not get."""
+        return bool(self.blank_pages) or self.kind == Kind.EXCEL
 
     @property
     def searchable(self) -> bool:

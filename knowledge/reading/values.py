@@ -13,6 +13,7 @@ class Kind(StrEnum):
     DOCUMENT = auto()
     SLIDES = auto()
     SPREADSHEET = auto()
+    EXCEL = auto()  # read as it shows, without its hidden sheets, rows and columns
     EPUB = auto()
     HTML = auto()
     CSV = auto()

@@ -127,11 +127,21 @@ def pptx(text):
     return _office("ppt/presentation.xml", "presentationml.presentation", parts)
 
 
-def odt(text):
-    names = "urn:oasis:names:tc:opendocument:xmlns"
+def odt(text, after="", first=1):
+    """`after` may hold lists in the style L, which numbers them from `first`, like 1.1."""
+    names = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "style", "text")
+    )
+    levels = "".join(
+        f'<text:list-level-style-number text:level="{n}" text:display-levels="{n}" '
+        f'text:start-value="{first if n == 1 else 1}" style:num-format="1" style:num-suffix="."/>'
+        for n in (1, 2, 3)
+    )
     content = (
-        f'<office:document-content xmlns:office="{names}:office:1.0" xmlns:text="{names}:text:1.0">'
-        f"<office:body><office:text><text:p>{text}</text:p></office:text></office:body>"
+        f"<office:document-content {names}><office:automatic-styles>"
+        f'<text:list-style style:name="L">{levels}</text:list-style></office:automatic-styles>'
+        f"<office:body><office:text><text:p>{text}</text:p>{after}</office:text></office:body>"
         "</office:document-content>"
     )
     return archive({"mimetype": "application/vnd.oasis.opendocument.text", "content.xml": content})

@@ -10,7 +10,7 @@ from chat.templatetags.files import ROWS, page_ranges
 from chat.views.files import PART
 from knowledge.models import File
 from tests.support import samples
-from tests.support.histories import say
+from tests.support.talking import ask
 
 
 @pytest.fixture(autouse=True)
@@ -28,6 +28,11 @@ def test_the_panel_shows_type_size_share_and_blank_pages(client, chat, attach):
     page = client.get(chat.get_absolute_url())
     for words in ("report.pdf", "PDF · 3.0\xa0KB", "4% of the window", "No text on pages 2–3"):
         assertContains(page, words)
+
+
+def test_a_workbook_says_that_what_it_hides_is_left_out(client, chat, attach):
+    attach("sales.xlsx", samples.xlsx({"Shown": [["Tea"]], "Costs": [[7]]}, hidden=["Costs"]))
+    assertContains(client.get(chat.get_absolute_url()), "hidden sheets, rows and columns are left")
 
 
 def test_an_upload_past_the_limit_is_refused_whole(client, chat, settings):
@@ -80,7 +85,7 @@ def test_someone_elses_file_does_not_exist(client, member, chat, attach):
 
 
 def test_hundreds_of_files_cost_the_panel_no_more_than_a_few(client, chat):
-    [message] = say(chat, "Hello")
+    message = ask(chat, "Hello").parent
 
     def panel_with(numbers):
         made = File.objects.bulk_create(

@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from io import BytesIO
@@ -28,7 +29,7 @@ def problem(suffix, data):
         (samples.odt("Rhubarb"), Kind.DOCUMENT),
         (rb"{\rtf1 Rhubarb}", Kind.DOCUMENT),
         (samples.pptx("Rhubarb"), Kind.SLIDES),
-        (samples.xlsx({"Crops": [["Rhubarb"]]}), Kind.SPREADSHEET),
+        (samples.xlsx({"Crops": [["Rhubarb"]]}), Kind.EXCEL),
         (samples.epub("Rhubarb"), Kind.EPUB),
     ],
     ids=["pdf", "docx", "odt", "rtf", "pptx", "xlsx", "epub"],
@@ -120,6 +121,35 @@ def test_word_keeps_clause_numbers_and_footnotes_and_drops_deleted_text():
         "(a) by transfer",
         "1.2 Disputes",
         "[^1]: Calendar days.",
+    ]
+
+
+@pytest.mark.parametrize("resumes", ['text:continue-numbering="true"', 'text:continue-list="one"'])
+@pytest.mark.parametrize("first", [1, 4])
+def test_an_opendocument_list_keeps_its_numbers_when_it_resumes_at_a_sub_clause(resumes, first):
+    def clauses(*items, marked=""):
+        return f'<text:list text:style-name="L" {marked}>{"".join(items)}</text:list>'
+
+    def clause(text, *inner):
+        own = text and f"<text:p>{text}</text:p>"
+        return f"<text:list-item>{own}{clauses(*inner) if inner else ''}</text:list-item>"
+
+    lists = [
+        clauses(clause("Terms", clause("Price"), clause("Tax")), marked='xml:id="one"'),
+        clauses(clause("", clause("Interest"), clause("Fees")), clause("Law"), marked=resumes),
+        clauses(clause("", clause("Courts")), marked=resumes),
+        clauses(clause("Notices"), marked=resumes),
+    ]
+    contract = samples.odt("Contract", "<text:p>An aside.</text:p>".join(lists), first)
+    assert re.findall(r"([\d.]+)\. (\w+)", formats.read(".odt", contract).text) == [
+        (f"{first}", "Terms"),
+        (f"{first}.1", "Price"),
+        (f"{first}.2", "Tax"),
+        (f"{first}.3", "Interest"),
+        (f"{first}.4", "Fees"),
+        (f"{first + 1}", "Law"),
+        (f"{first + 1}.1", "Courts"),
+        (f"{first + 2}", "Notices"),
     ]
 
 
