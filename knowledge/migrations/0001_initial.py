@@ -86,6 +86,7 @@ class Migration(migrations.Migration):
                             ("document", "Document"),
                             ("slides", "Slides"),
                             ("spreadsheet", "Spreadsheet"),
+                            ("excel", "Excel"),
                             ("epub", "EPUB"),
                             ("html", "Web page"),
                             ("csv", "CSV"),
