@@ -16,7 +16,7 @@ import httpx
 
 from benchmarks.faults.model import answer_to, halves
 from benchmarks.texts import prose
-from tests.services import program
+from tests.support.services import program
 
 POLL_SECONDS = 0.3
 MOST_POLLS = 300

@@ -8,7 +8,7 @@ import django
 
 from benchmarks.recall import datasets
 from tests.scripted import ScriptedModel
-from tests.services import Postgres
+from tests.support.services import Postgres
 
 parser = argparse.ArgumentParser(
     prog="python -m benchmarks.recall",

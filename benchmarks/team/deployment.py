@@ -9,8 +9,8 @@ import threading
 from contextlib import ExitStack
 
 from benchmarks.team.people import Person
-from tests.services import Postgres, Redis
 from tests.support.processes import Server, Site
+from tests.support.services import Postgres, Redis
 
 MODES = "embedded", "scaled"
 

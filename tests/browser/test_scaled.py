@@ -8,8 +8,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.scripted import Reply
-from tests.services import Postgres, Redis
 from tests.support.processes import Server, eventually
+from tests.support.services import Postgres, Redis
 
 
 @pytest.fixture

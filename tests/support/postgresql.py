@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from tests.services import Postgres
+from tests.support.services import Postgres
 
 
 def pytest_addoption(parser):

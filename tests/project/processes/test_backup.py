@@ -1,8 +1,8 @@
 import json
 import subprocess
 
-from tests.services import Postgres, program
 from tests.support.processes import Server, Site, signed_in
+from tests.support.services import Postgres, program
 
 CHAT = {"title": "Ferries", "messages": [{"role": "user", "content": "When do we sail?"}]}
 STORE_A_KEY = "c = Connection(name='Office'); c.key = 'sk-kept'; c.save()"

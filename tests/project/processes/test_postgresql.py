@@ -1,5 +1,5 @@
-from tests.services import Postgres
 from tests.support.processes import Site
+from tests.support.services import Postgres
 
 END_ALL_THEN_ASK = """
 from django.db import connection
