@@ -88,7 +88,7 @@ def test_a_request_of_too_many_bytes_loses_its_old_files_and_is_resent(model, ch
 
 
 def test_a_limit_per_minute_is_no_count_of_the_prompt(model, chat):
-    history(chat, 15)
+    history(chat, 8)
     model.reports_usage = False
     model.script(Error(413, PER_MINUTE))
     assert ask(chat, "And now?").status == "done"
