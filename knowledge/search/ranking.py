@@ -170,12 +170,11 @@ def _oddness_of_length(units: Units, question: Question) -> Scores:
     For an earlier answer, though, the longer is the likelier.
     """
     longer: Scores = np.log((units.tokens + 5) / (USUAL_TOKENS + 5), dtype=np.float32)
-    oddness: Scores = -2 * longer if question.wants_answer else np.square(longer)
-    return oddness
+    return -2 * longer if question.wants_answer else longer * longer
 
 
 def _best_of_day(days: NDArray[np.int64], relevance: Scores) -> Scores:
-    sittings = np.cumsum(np.diff(days, prepend=days[0]) != 0)
+    sittings: Positions = np.cumsum(np.diff(days, prepend=days[0]) != 0)
     return _highest(sittings, relevance, sittings[-1] + 1)[sittings]
 
 
