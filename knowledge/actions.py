@@ -20,7 +20,7 @@ MIN_IMAGE_TOKENS = 85
 def store(base: KnowledgeBase, name: str, data: bytes) -> File:
     """The same bytes are stored once, under their first name. A file that failed gets a new try."""
     name = " ".join(storable(name).split())
-    file, created = File.objects.defer("text").get_or_create(
+    file, created = File.objects.outlines().get_or_create(
         base=base, sha256=sha256(data).hexdigest(), defaults={"name": name, "size": len(data)}
     )
     if created:
@@ -33,7 +33,7 @@ def store(base: KnowledgeBase, name: str, data: bytes) -> File:
 
 def read(file_id: int) -> bool:
     """Makes a stored file ready or failed. False if it is gone, read, or being read elsewhere."""
-    file = File.objects.defer("text").filter(pk=file_id).first()
+    file = File.objects.outlines().filter(pk=file_id).first()
     if not (file and file.claim(status=File.Status.READING)):
         return False
     data = Blob.objects.filter(file=file).values_list("data", flat=True).first()

@@ -85,7 +85,7 @@ def dismiss_nudge(conversation: Conversation) -> None:
 
 
 def continue_in_new_chat(old: Conversation) -> Conversation:
-    """A chat that starts with the summary, the words said since, the instructions and the pins."""
+    """A chat that starts with the summary, the words said since, the settings and the pins."""
     with changing(old):
         compaction = transcripts.in_force(old)
         if not compaction or not compaction.summary:
@@ -115,6 +115,8 @@ def continue_in_new_chat(old: Conversation) -> Conversation:
             Pin(conversation=new, text=pin.text, source_id=pin.source_id, since=pin.since)
             for pin in old.pins.filter(active=True)
         )
+        for server_id in old.tool_switches.values_list("server", flat=True):
+            new.tool_switches.create(server_id=server_id)  # "Always allow" was for the old chat.
         recall.index_chat.delay_on_commit(str(new.pk))
         events.list_changed(new.owner_id)
         return new

@@ -5,13 +5,12 @@ from functools import partial
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
 
-from chat import events, recall
+from chat import events, recall, tools
 from chat.actions import files, summaries, titles, upkeep
 from chat.actions.locking import changing
 from chat.actions.shortening import refresh_summary
-from chat.models import Attachment, Conversation, Message, Pin, SummaryJob, ToolCall
+from chat.models import Attachment, Conversation, Message, Pin, SummaryJob
 from chat.replies import runner
-from knowledge import tokens
 from knowledge.erasure import scrub
 from knowledge.models import File
 
@@ -28,12 +27,7 @@ def forget(message: Message) -> None:
         _cancel(versions)
         _erase_attachments(conversation, ids)
         conversation.tool_calls.filter(message__in=ids).delete()
-        conversation.tool_calls.filter(messages__in=ids).update(
-            status=ToolCall.Status.ERASED,
-            sent=ERASED_RESULT,
-            sent_tokens=tokens.count(ERASED_RESULT),
-            whole="",
-        )
+        tools.erase(conversation.tool_calls.filter(messages__in=ids), ERASED_RESULT)
         versions.update(
             status=Message.Status.FORGOTTEN,
             text="",
@@ -108,7 +102,7 @@ def _erase_attachments(conversation: Conversation, ids: list[int]) -> None:
     attachments = Attachment.objects.filter(message__in=ids)
     carried = list(attachments.values_list("file", flat=True))
     attachments.delete()
-    for file in File.objects.filter(pk__in=carried, attachments=None).defer("text"):
+    for file in File.objects.outlines().filter(pk__in=carried, attachments=None):
         files.delete(file)
 
 

@@ -7,11 +7,11 @@ from django.conf import settings
 from django.template.defaultfilters import filesizeformat
 from django.utils.translation import gettext as _
 
-from chat import events, recall
+from chat import events, recall, tools
 from chat.actions.locking import changing
 from chat.background import task
 from chat.errors import Refusal
-from chat.models import Attachment, Conversation, Summary, ToolCall
+from chat.models import Attachment, Conversation, Summary
 from chat.state import admission
 from knowledge import actions, leases, tokens
 from knowledge.erasure import scrub
@@ -40,18 +40,19 @@ def attach(conversation: Conversation, name: str, data: bytes) -> Attachment:
     check_size(name, len(data))
     with changing(conversation):
         file = actions.store(conversation.knowledge, name, data)
-        _update(conversation, file, excluded=False)
+        _announce(conversation, file.pk)
         if file.status == File.Status.READING:
             read_file.delay_on_commit(file.pk)
         return _stage(conversation, file)
 
 
 def detach(attachment: Attachment) -> None:
-    """Takes a staged file off the next message. One that no message carries is erased."""
+    """Takes a staged file off the next message. One that the panel would not list is erased."""
     conversation = attachment.conversation
+    unlisted = File.objects.filter(pk=attachment.file_id, attachments=None, excluded=False)
     with changing(conversation):
         staged = conversation.attachments.filter(pk=attachment.pk, message=None)
-        if staged.delete()[0] and not conversation.attachments.filter(file=attachment.file_id):
+        if staged.delete()[0] and unlisted.exists():
             delete(attachment.file)
         events.context_changed(conversation.pk)
 
@@ -64,10 +65,10 @@ def exclude(file: File) -> None:
 
 
 def attach_again(file: File) -> Attachment:
-    """The whole file goes with the next message, and so counts as the newest."""
+    """The whole file goes with the next message. Until that is sent, an exclusion holds."""
     conversation = file.base.conversation
     with changing(conversation):
-        _update(conversation, file, excluded=False, searched=False)
+        _update(conversation, file, searched=False)
         if reason := admission.refusal(admission.question_room(conversation), file):
             raise Refusal(reason)
         return _stage(conversation, file)
@@ -82,8 +83,10 @@ def search_instead(file: File) -> None:
     index_file(file)
     with changing(conversation):
         recall.index_chat.delay_on_commit(str(conversation.pk))
-        _update(conversation, file, excluded=False, searched=True)
-        if not file.attachments.filter(message__on_branch=True).exists():
+        if file.attachments.filter(message__on_branch=True).exists():
+            _update(conversation, file, excluded=False, searched=True)
+        else:
+            _update(conversation, file, searched=True)
             _stage(conversation, file)
 
 
@@ -91,7 +94,7 @@ def delete(file: File) -> None:
     """Erases the file, its passages, its name and the tool results that quote it."""
     conversation = file.base.conversation
     with changing(conversation):
-        _erase_results(file)
+        tools.erase(file.quoted_by.all(), ERASED_RESULT)
         _erase_name(conversation, file.name)
         withdraw(conversation.knowledge_id, keys=[])  # First, as indexing locks in that order.
         File.objects.filter(pk=file.pk).only("pk").delete()
@@ -132,20 +135,6 @@ def _announce(conversation: Conversation, file_id: int) -> None:
     if ids := list(carriers.values_list("pk", flat=True)):
         events.messages_changed(conversation.pk, ids)
     events.context_changed(conversation.pk)
-
-
-def _erase_results(file: File) -> None:
-    """A call's arguments go too, since they name the file or what was sought in it."""
-    for call in file.quoted_by.only("name"):
-        ToolCall.objects.filter(pk=call.pk).update(
-            status=ToolCall.Status.ERASED,
-            arguments="{}",
-            call_tokens=tokens.count(call.name) + tokens.count("{}"),
-            echo=None,
-            sent=ERASED_RESULT,
-            sent_tokens=tokens.count(ERASED_RESULT),
-            whole="",
-        )
 
 
 def _erase_name(conversation: Conversation, name: str) -> None:

@@ -43,11 +43,12 @@ def send(
         room = admission.question_room(conversation)
         staged = [
             each
-            for each in _with_files(conversation, None)
+            for each in conversation.attachments.with_outlines().filter(message=None)
             if each.pk not in seen_refusals or not admission.refusal(room, each.file)
         ]
         question, reply = _ask(conversation, last, text, count, send_id, room, staged)
         Attachment.objects.bulk_update(_placed(staged, question), ["message", "position"])
+        _end_exclusions(conversation, staged)
         changed = [question.pk, reply.pk]
         if last and last.status == Status.HELD:
             Message.objects.filter(pk=last.pk).update(status=Status.STOPPED)
@@ -66,7 +67,8 @@ def edit(message: Message, text: str, *, send_id: UUID | None = None) -> Message
         if sent := _already_sent(conversation, send_id):
             return sent
         _branch_at(message, Role.USER)
-        files = [Attachment(file=each.file) for each in _with_files(conversation, message)]
+        carried = message.attachments.with_outlines().filter(file__excluded=False)
+        files = [Attachment(file=each.file) for each in carried]
         room = admission.question_room(conversation)
         question, _reply = _ask(conversation, message.parent, text, count, send_id, room, files)
         Attachment.objects.bulk_create(_placed(files, question))
@@ -146,9 +148,10 @@ def _end_of_branch(conversation: Conversation, parent_id: int | None) -> Message
     return last
 
 
-def _with_files(conversation: Conversation, message: Message | None) -> list[Attachment]:
-    attachments = conversation.attachments.filter(message=message, file__excluded=False)
-    return list(attachments.select_related("file").defer("file__text", "file__places"))
+def _end_exclusions(conversation: Conversation, sent: Sequence[Attachment]) -> None:
+    if returning := [each.file_id for each in sent if each.file.excluded]:
+        File.objects.filter(pk__in=returning).update(excluded=False)
+        events.chat_changed(conversation.pk)  # Their older messages say that they are excluded.
 
 
 def _placed(attachments: Sequence[Attachment], question: Message) -> Sequence[Attachment]:

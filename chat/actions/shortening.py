@@ -139,7 +139,7 @@ def _removed(
         unread = conversation.attachments.filter(
             file__excluded=False, file__searched=False, **first
         )
-        unread = unread.filter(position__gte=max(old.files, position(old.summary)))
+        unread = unread.filter(position__gte=old.first_file)
         files += [each.position or 0 for each in unread.only("conversation", "position")]
         start = max(old.results, old.activity, position(old.summary))
         calls = conversation.tool_calls.filter(position__gte=start, **first)
@@ -148,7 +148,7 @@ def _removed(
         files += [
             file.position
             for file in entry.files
-            if wording.is_sent(file, old) and file.position < max(new.files, cut)
+            if wording.is_sent(file, old) and file.position < new.first_file
         ]
         results += [
             use.position

@@ -26,6 +26,11 @@ class Reach:
     activity: int = 0  # position: tool calls and their results are left out
     summary: int = 0  # depth: messages are covered by the summary
 
+    @property
+    def first_file(self) -> int:
+        """The position before which a whole file counts as removed, by either step."""
+        return max(self.files, position(self.summary))
+
 
 class FileUse(StrEnum):
     WHOLE = "whole"

@@ -5,7 +5,7 @@ from django.utils import timezone
 from chat.models.conversations import Conversation
 from knowledge.fields import JSONField, TextField
 from knowledge.leases import Leased
-from knowledge.models import File
+from knowledge.models.files import BULKY, File
 
 
 class Message(Leased):
@@ -103,6 +103,12 @@ class Message(Leased):
         return siblings.filter(role=self.role).order_by("pk")
 
 
+class AttachmentQuerySet(models.QuerySet["Attachment"]):
+    def with_outlines(self) -> "AttachmentQuerySet":
+        """With their files, but not those files' text."""
+        return self.select_related("file").defer(*(f"file__{name}" for name in BULKY))
+
+
 class Attachment(models.Model):
     """A file's place in a chat. Without a message, it is staged to go with the next one."""
 
@@ -110,6 +116,8 @@ class Attachment(models.Model):
     message = models.ForeignKey(Message, models.CASCADE, null=True, related_name="attachments")
     file = models.ForeignKey(File, models.CASCADE, related_name="attachments")
     position = models.PositiveBigIntegerField(null=True)
+
+    objects = AttachmentQuerySet.as_manager()
 
     class Meta:
         ordering = ["position", "pk"]

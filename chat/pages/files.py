@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass, field
 
-from django.db.models import QuerySet
-
 from chat.context.values import Reach
 from chat.models import Attachment, Conversation
 from chat.state import admission
@@ -34,18 +32,9 @@ class Groups:
     excluded: list[Listed] = field(default_factory=list)
 
 
-def outlines() -> QuerySet[File]:
-    """Files without their text, which may be megabytes."""
-    return File.objects.defer("text", "places")
-
-
-def attachments() -> QuerySet[Attachment]:
-    return Attachment.objects.select_related("file").defer("file__text", "file__places")
-
-
 def staged(conversation: Conversation) -> list[Staged]:
     """Refusals are worked out each time, since another model may take what this one cannot."""
-    waiting = list(attachments().filter(conversation=conversation, message=None))
+    waiting = list(conversation.attachments.with_outlines().filter(message=None))
     if not waiting:
         return []
     room = admission.question_room(conversation)
@@ -66,7 +55,7 @@ def groups(conversation: Conversation, reach: Reach) -> Groups:
         seen.add(file_id)
         if excluded:
             group = found.excluded
-        elif not searched and (position < reach.files or depth < reach.summary):
+        elif not searched and position < reach.first_file:
             group = found.removed
         else:
             group = found.attached

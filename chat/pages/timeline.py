@@ -79,10 +79,9 @@ def around(conversation: Conversation, depth: int | None) -> Stretch:
 def items(conversation: Conversation, messages: Collection[Message]) -> list[Item]:
     for message in messages:
         message.conversation = conversation
-    attachments = Attachment.objects.select_related("file").defer("file__text", "file__places")
     prefetch_related_objects(
         list(messages),
-        Prefetch("attachments", attachments),
+        Prefetch("attachments", Attachment.objects.with_outlines()),
         Prefetch("tool_calls", ToolCall.objects.defer("whole", "echo")),
     )
     versions = _versions(conversation, messages)

@@ -10,7 +10,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from chat.context import recalled
-from chat.context.values import FileUse, Reach, Recalled, Transcript, position
+from chat.context.values import FileUse, Reach, Recalled, Transcript
 from chat.models import Conversation
 from chat.recall.indexing import caught_up
 from chat.recall.quoting import quote
@@ -75,13 +75,12 @@ def _files(conversation: Conversation, reach: Reach) -> tuple[list[int], dict[in
     sent = conversation.attachments.filter(message__on_branch=True, file__excluded=False)
     rows = sent.values_list("file", "file__searched", "file__name", "position")
     newest = {pk: (searched, name, at or 0) for pk, searched, name, at in rows}
-    kept_from = max(reach.files, position(reach.summary))
     return (
         [pk for pk, (searched, _, _) in newest.items() if searched],
         {
             pk: name
             for pk, (searched, name, at) in newest.items()
-            if not searched and at < kept_from
+            if not searched and at < reach.first_file
         },
     )
 

@@ -87,7 +87,7 @@ def _obstacle(reply: Message, terms: Terms) -> Message.Wait | None:
         return Wait.TURN
     if terms.admitted:
         return None
-    files = list(File.objects.filter(attachments__message=reply.parent_id).defer("text", "places"))
+    files = list(File.objects.outlines().filter(attachments__message=reply.parent_id))
     if any(file.status == File.Status.READING for file in files):
         return Wait.FILES
     question = Message.objects.only("tokens").get(children=reply)

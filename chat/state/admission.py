@@ -37,7 +37,7 @@ def refusal(room: Room, file: File) -> str:
         return file.error
     if file.status == File.Status.READING or not room.target.ready:
         return ""
-    if file.kind == "image" and not room.target.sees_images:
+    if file.is_image and not room.target.sees_images:
         return _("“%(name)s” is an image, and %(model)s reads only text. Choose another model.") % {
             "name": file.name,
             "model": room.target.name,

@@ -13,6 +13,7 @@ from chat.context.values import Entry, File, FileUse, Reach, Round, ToolUse, pos
 from chat.llm.values import Call, Image
 from chat.models import Attachment, Conversation, Message, ToolCall
 from knowledge import models as knowledge
+from knowledge.reading.values import Kind
 
 UNANSWERED = {Message.Status.RUNNING, Message.Status.HELD}
 
@@ -107,7 +108,7 @@ class Loader:
             return FileUse.WITHHELD
         if row["file__searched"]:
             return FileUse.SEARCHED
-        if row["file__kind"] == "image" and not self.sees_images:
+        if row["file__kind"] == Kind.IMAGE and not self.sees_images:
             return FileUse.UNSEEN
         return FileUse.MOVED if moved else FileUse.WHOLE
 

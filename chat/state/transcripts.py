@@ -60,7 +60,7 @@ class Situation:
             for file in self.staged
             if file.status == File.Status.READY
             and not file.searched
-            and (file.kind != "image" or self.target.sees_images)
+            and (not file.is_image or self.target.sees_images)
             and sizes.whole_file_size(file.name, file.tokens) <= self.question_room
         ]
 
@@ -147,11 +147,7 @@ def question_room(budget: Budget, preamble: Preamble) -> int:
 
 def _loose_files(conversation: Conversation) -> tuple[tuple[File, ...], bool]:
     """The staged files, and whether any file is searched."""
-    searched = Q(file__searched=True, message__on_branch=True)
-    attachments = list(
-        conversation.attachments.filter(Q(message=None) | searched, file__excluded=False)
-        .select_related("file")
-        .defer("file__text", "file__places")
-    )
+    searched = Q(file__searched=True, file__excluded=False, message__on_branch=True)
+    attachments = list(conversation.attachments.with_outlines().filter(Q(message=None) | searched))
     staged = tuple(each.file for each in attachments if each.message_id is None)
     return staged, any(each.file.searched for each in attachments)

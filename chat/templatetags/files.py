@@ -8,6 +8,7 @@ from django.utils.formats import number_format
 from chat.models import Conversation
 from chat.pages import files
 from chat.state.transcripts import Situation
+from knowledge.models import File
 
 register = template.Library()
 
@@ -40,7 +41,7 @@ def file_rows(
     """The panel is drawn again after every message, so it shows a few rows and offers more."""
     listed: list[files.Listed] = getattr(groups, group)
     shown = listed[start : start + ROWS]
-    found = files.outlines().in_bulk([each.file_id for each in shown])
+    found = File.objects.outlines().in_bulk([each.file_id for each in shown])
     return {
         "conversation": conversation,
         "situation": situation,

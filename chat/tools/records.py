@@ -40,12 +40,16 @@ def new_call(
         call_id=call.id,
         name=call.name,
         arguments=stored,
-        call_tokens=tokens.count(call.name) + tokens.count(stored),
+        call_tokens=_call_tokens(call.name, stored),
         said=said,
         said_tokens=tokens.count(said),
         sent=result,
         sent_tokens=tokens.count(result),
     )
+
+
+def _call_tokens(name: str, arguments: str) -> int:
+    return tokens.count(name) + tokens.count(arguments)
 
 
 def begin(
@@ -107,7 +111,7 @@ def _repeats_unknown(reply: Message, call: Call) -> bool:
 
 def finish(call: ToolCall, result: Result, room: int) -> None:
     """Store the result of a running call, clipped to `room` tokens for the model."""
-    whole = storable(result.text[: results.MAX_CHARACTERS]).rstrip() or "(no output)"
+    whole = storable(result.text[: results.MAX_CHARACTERS]).rstrip() or results.NO_OUTPUT
     if len(result.text) > results.MAX_CHARACTERS:
         whole += f"\n[Only the first {results.MAX_CHARACTERS} characters were kept.]"
     sent = results.page(whole, results.handle(call.position), 0, room)
@@ -135,6 +139,14 @@ def settle(calls: QuerySet[ToolCall], result: Result) -> int:
     return calls.update(
         status=result.status, sent=result.text, sent_tokens=tokens.count(result.text)
     )
+
+
+def erase(calls: QuerySet[ToolCall], note: str) -> None:
+    """The arguments go with the result, since they name what was read or sought."""
+    for pk, name in list(calls.values_list("pk", "name")):
+        call = ToolCall.objects.filter(pk=pk)
+        settle(call, Result(note, Status.ERASED))
+        call.update(arguments="{}", call_tokens=_call_tokens(name, "{}"), echo=None, whole="")
 
 
 def abandon(reply_id: int) -> None:

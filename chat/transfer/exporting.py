@@ -80,7 +80,7 @@ def _load(conversation: Conversation, with_bytes: bool) -> Chat:
     for message in conversation.messages.defer("receipt").order_by("pk").iterator():
         chat.nodes.append(_node(message, files.get(message.pk, []), calls.get(message.pk, [])))
     carried = {key for keys in files.values() for key in keys}
-    for file in conversation.knowledge.files.defer("text").order_by("pk"):
+    for file in conversation.knowledge.files.outlines().order_by("pk"):
         if not (file.excluded or str(file.pk) in carried):
             continue  # it is only staged, like the draft that it goes with
         blob = Blob.objects.filter(file=file).values_list("data", flat=True)

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 
 from django.conf import settings
@@ -116,22 +117,22 @@ class Arrival:
             self._add_call(message, index, call)
 
     def _add_call(self, message: Message, index: int, call: Call) -> None:
-        status, whole, clipped = call.status, call.result, call.clipped
-        if self.erased_files & {*call.quoted_files} or self.erased_messages & {
-            *call.quoted_messages
-        }:
-            status, whole, clipped = "erased", ERASED_RESULT, None
-        whole = whole or (NO_RESULT if status == "unknown" else "(no output)")
+        erased_files = self.erased_files.intersection(call.quoted_files)
+        if erased_files or self.erased_messages.intersection(call.quoted_messages):
+            call = replace(
+                call, status="erased", arguments="{}", result=ERASED_RESULT, clipped=None
+            )
+        whole = call.result or (NO_RESULT if call.status == "unknown" else results.NO_OUTPUT)
         row = new_call(
             message,
             index,
             call.round,
             llm.Call(call.id, _tool_name(call.name), call.arguments),
             said=call.said,
-            result=clipped or whole,
-            status=status,
+            result=call.clipped or whole,
+            status=call.status,
         )
-        row.pk, row.whole = next(self.call_ids), whole if clipped else ""
+        row.pk, row.whole = next(self.call_ids), whole if call.clipped else ""
         self.calls.add(row)
         if call.quoted_files or call.quoted_messages:
             self.quoting.append((call, row.pk))

@@ -24,7 +24,8 @@ PART = 20_000  # characters
 
 
 def own_file(request: HttpRequest, id: int) -> File:
-    return get_object_or_404(files.outlines(), pk=id, base__conversation__owner=request.user.pk)
+    outlines = File.objects.outlines()
+    return get_object_or_404(outlines, pk=id, base__conversation__owner=request.user.pk)
 
 
 @require_POST
@@ -41,12 +42,8 @@ def upload(request: HttpRequest, id: UUID) -> HttpResponse:
 
 @require_POST
 def detach(request: HttpRequest, id: UUID, attachment_id: int) -> HttpResponse:
-    conversation = own_chat(request, id)
-    if (
-        attachment := files.attachments()
-        .filter(conversation=conversation, pk=attachment_id)
-        .first()
-    ):
+    attachments = own_chat(request, id).attachments.with_outlines()
+    if attachment := attachments.filter(pk=attachment_id).first():
         actions.detach(attachment)
     return done()
 

@@ -40,6 +40,12 @@ PROBLEMS = {
         "It is too big or too deeply nested to unpack. Attach a simpler version, or a part of it."
     ),
 }
+BULKY = ("text", "places")  # These may be megabytes.
+
+
+class FileQuerySet(models.QuerySet["File"]):
+    def outlines(self) -> "FileQuerySet":
+        return self.defer(*BULKY)
 
 
 class File(Leased):
@@ -65,6 +71,8 @@ class File(Leased):
     )
     blank_pages = JSONField(default=list, blank=True, help_text="The pages that hold no text.")
     text = TextField(blank=True)
+
+    objects = FileQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["base", "sha256"], name="file_stored_once")]

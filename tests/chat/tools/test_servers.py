@@ -7,12 +7,14 @@ import pytest
 from django.urls import reverse
 
 from chat import connections, tools
-from chat.actions import conversations
+from chat.actions import compactions, conversations
 from chat.actions import tools as actions
 from chat.errors import Refusal
 from chat.models import ToolServer
 from chat.state import transcripts
+from tests.support.histories import history
 from tests.support.processes import free_port
+from tests.support.talking import ask
 from tests.support.workshop import run_one
 
 
@@ -119,3 +121,13 @@ def test_too_many_tools_are_refused(chat, owner, model, window, refusal):
     with pytest.raises(Refusal, match=refusal):
         actions.switch_on(chat, listed(owner, "Shop", *names))
     assert len(offered(chat)) == 2
+
+
+def test_a_continued_chat_keeps_its_servers_but_asks_again(chat, model, connect, url):
+    server = connect(url=url)
+    history(chat, 8)
+    compactions.compact_and_wait(chat)
+    new = conversations.continue_in_new_chat(chat)
+    ask(new, "Go on")
+    assert "shop__add" in str(model.requests[-1].body["tools"])
+    assert server.switches.get(conversation=new).allowed == []

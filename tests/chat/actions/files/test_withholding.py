@@ -87,7 +87,20 @@ def test_an_excluded_file_comes_back_when_attached_again(file, ask, panel):
     files.exclude(file)
     assert panel() == {"excluded": [file.name]}
     files.attach_again(file)
+    assert panel() == {"attached": [file.name]}
     assert ask("Two").text.count(SECRET) == 1
+    assert ask("Three").text.count(SECRET) == 1
+
+
+@pytest.mark.parametrize("was_sent", [True, False])
+def test_an_excluded_file_stays_so_if_it_is_taken_off_again(chat, file, ask, panel, was_sent):
+    if was_sent:
+        ask("One")
+    files.exclude(file)
+    files.detach(files.attach_again(file))
+    files.detach(files.attach(chat, "copy.txt", NOTES.encode()))
+    assert panel() == {"excluded": [file.name]}
+    assert not reaches(ask("Two"))
 
 
 def stored():
