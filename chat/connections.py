@@ -6,7 +6,6 @@ from typing import Any
 
 from channels.db import database_sync_to_async
 from django.conf import settings
-from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -70,7 +69,7 @@ def default_model() -> LanguageModel | None:
     return available().filter(is_default=True).first()
 
 
-def choices(user: User) -> list[Target]:
+def choices() -> list[Target]:
     """Everyone may use every model that the owner has added. The start-up model comes first."""
     first = startup_model()
     others = available().exclude(pk=first.pk).order_by("connection__name", "name")

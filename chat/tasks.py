@@ -1,4 +1,4 @@
-"""Each Celery task is defined beside its work. Importing this module registers them all."""
+"""Each Celery task is defined beside its work. This registers them all, and has the sweep."""
 
 from chat import recall
 from chat.actions import files, summaries

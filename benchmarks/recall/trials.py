@@ -6,12 +6,13 @@ from collections.abc import Iterator
 
 from benchmarks.recall.datasets import Chat
 from benchmarks.recall.scoring import Outcome, judge
+from chat import recall
 from chat.actions.shortening import shorten
 from chat.context import planner, turns
 from chat.models import Compaction, Conversation, Summary
 from chat.replies.previews import preview
 from chat.state import transcripts
-from chat.transfer.importing import import_chats
+from chat.transfer.importing import Import
 from knowledge import tokens
 from project.accounts.actions import owner
 
@@ -24,7 +25,8 @@ def imported(chat: Chat) -> Conversation:
         for said in chat.messages
     ]
     plain = json.dumps({"title": chat.name, "messages": messages})
-    [conversation] = import_chats(owner(), io.BytesIO(plain.encode()))
+    [conversation] = Import(owner(), io.BytesIO(plain.encode())).chats()
+    recall.index(conversation)
     return conversation
 
 

@@ -11,11 +11,9 @@ from chat.actions import messages, pins, summaries
 from chat.actions.locking import changing
 from chat.actions.shortening import refresh_summary, replace_summary, shorten
 from chat.context import planner
-from chat.context import summaries as layout
 from chat.context.values import Statement
 from chat.errors import Refusal
 from chat.models import Compaction, Conversation, Message, SummaryJob
-from chat.models.compactions import lines_of
 from chat.state import transcripts
 from chat.state.transcripts import Situation
 from chat.summaries.composing import summary_of
@@ -170,5 +168,5 @@ def _strike_from_pieces(conversation: Conversation, struck: Statement, end: int)
     summaries.interrupt(conversation)
     for piece in conversation.pieces.filter(start__lte=struck.last, end__gt=struck.first):
         kept = [statement for statement in piece.statements if statement.text != struck.text]
-        piece.lines, piece.tokens = lines_of(kept), sum(map(layout.size, kept))
+        piece.hold(kept)
         piece.save(update_fields=["lines", "tokens"])

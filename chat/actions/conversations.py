@@ -58,7 +58,6 @@ def configure(
             _("Choose a threshold from %(lowest)d%% to %(highest)d%%.")
             % {"lowest": THRESHOLDS[0], "highest": THRESHOLDS[-1]}
         )
-    instructions = instructions.replace("\r\n", "\n")
     with changing(conversation):
         grew = tokens.count(instructions) > tokens.count(conversation.instructions)
         _update(

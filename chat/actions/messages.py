@@ -100,7 +100,7 @@ def retry(reply: Message, *, may_shorten: bool = False) -> Message:
         return again
 
 
-def resume(reply: Message) -> Message:
+def continue_reply(reply: Message) -> Message:
     """Go on with a cut-off reply. That is a new version, as stored messages never change."""
     with changing(reply.conversation):
         reply.refresh_from_db()
@@ -129,7 +129,7 @@ def _counted(text: str) -> tuple[str, int]:
             _("A message can hold %s characters. Attach longer text as a file.")
             % number_format(settings.MAX_MESSAGE_CHARS, force_grouping=True)
         )
-    text = text.replace("\r\n", "\n") if text.strip() else ""  # Forms send line breaks as CRLF.
+    text = text if text.strip() else ""
     return text, tokens.count(text)
 
 

@@ -129,7 +129,7 @@ def diagnose(error: Rejected) -> Diagnosis:
     wait = float(asked[1]) if asked and error.retry_after is None else error.retry_after
 
     # Money and rates come first: their wording is often that of an overflow.
-    if status == 402 or (CREDIT.search(text)):
+    if status == 402 or CREDIT.search(text):
         return Diagnosis(Kind.CREDIT, said)
     if status == 429 or RATE.search(text):
         limit, used = _number(RATE_LIMIT, text), _number(RATE_REQUESTED, text)

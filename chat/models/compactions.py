@@ -1,10 +1,11 @@
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from typing import Any
 
 from django.db import models
 from django.utils import timezone
 
+from chat.context import summaries
 from chat.context.values import Reach, Section, Statement
 from chat.models.conversations import Conversation
 from chat.models.messages import Message
@@ -44,6 +45,9 @@ class Piece(Statements):
 
     def __str__(self) -> str:
         return f"Piece of messages {self.start + 1} to {self.end}"
+
+    def hold(self, statements: Sequence[Statement]) -> None:
+        self.lines, self.tokens = lines_of(statements), sum(map(summaries.size, statements))
 
 
 class Summary(Statements):

@@ -12,7 +12,6 @@ from chat.context.notes import Flaw, Source, Unsound
 from chat.context.values import Section, Statement
 from chat.llm import TooLong
 from chat.models import Piece, SummaryJob
-from chat.models.compactions import lines_of
 from chat.state import transcripts
 from chat.summaries import pieces, sources
 from chat.summaries.pieces import Span
@@ -106,7 +105,7 @@ class Writer:
         for name, value in asdict(spent).items():
             setattr(piece, name, value)
         piece.conversation, piece.model_name = self.conversation, self.summariser.target.name
-        piece.lines, piece.tokens = lines_of(statements), sum(map(summaries.size, statements))
+        piece.hold(statements)
         with changing(self.conversation):
             if not self.job.renew(tokens_read=F("tokens_read") + read):
                 raise LeaseLost

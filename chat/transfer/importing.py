@@ -6,7 +6,6 @@ from typing import IO
 from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 
-from chat import recall
 from chat.actions import files
 from chat.errors import Refusal
 from chat.models import Conversation, Ledger
@@ -21,17 +20,6 @@ from knowledge.models import File
 ATTEMPTS = 5
 # Embedding years of chats takes hours. Past this size, each chat is embedded when it is next used.
 EMBEDS_UP_TO = 8 * 2**20
-
-
-def import_chats(user: User, stream: IO[bytes]) -> list[Conversation]:
-    """Import and index every chat in `stream`. Refuses if any of them could not be read."""
-    run = Import(user, stream)
-    conversations = [conversation for conversation in run.chats() if conversation]
-    for conversation in conversations:
-        recall.index(conversation, run.embeds)
-    if run.report.faults:
-        raise Refusal(run.report.faults[0])
-    return conversations
 
 
 class Import:

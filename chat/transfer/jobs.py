@@ -59,10 +59,6 @@ def stop(user: User) -> None:
 
 @task
 def run_import(job_id: int) -> None:
-    run(job_id)
-
-
-def run(job_id: int) -> None:
     job = ImportJob.objects.filter(pk=job_id).first()
     if not (job and job.claim(status=Status.RUNNING)):
         return

@@ -7,11 +7,9 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
-from chat.context import summaries
 from chat.context.planner import Step
 from chat.context.values import Statement
 from chat.models import Compaction, Conversation, Piece, Pin, Summary
-from chat.models.compactions import lines_of
 from chat.summaries.composing import summary_of
 from chat.transfer import values
 from chat.transfer.history import History, entry
@@ -99,16 +97,15 @@ def _row(
                 text=item.text, source_id=history.id("message", item.source), since=item.since
             )
         case values.Piece():
-            statements = _statements(item.lines)
-            return Piece(
+            piece = Piece(
                 last_id=history.seen[entry("message", item.last)],
                 start=item.start,
                 end=item.end,
                 merged=item.merged,
                 model_name=storable(item.model)[:200],
-                lines=lines_of(statements),
-                tokens=sum(map(summaries.size, statements)),
             )
+            piece.hold(_statements(item.lines))
+            return piece
         case values.Summary():
             return summary_of(conversation, _statements(item.lines), item.end, written=item.written)
         case values.Compaction():

@@ -5,7 +5,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path, reverse
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from chat import recall
@@ -19,13 +18,11 @@ from chat.views.responses import done, go_to
 
 
 @require_safe
-@never_cache
 def start(request: HttpRequest) -> HttpResponse:
     return redirect(conversations.start(signed_in(request)))
 
 
 @require_safe
-@never_cache  # A copy in the browser's cache would outlive erasure.
 def show(request: HttpRequest, id: UUID, depth: int | None = None) -> HttpResponse:
     conversation = own_chat(request, id)
     recall.warm(conversation)
@@ -42,14 +39,12 @@ def show(request: HttpRequest, id: UUID, depth: int | None = None) -> HttpRespon
 
 
 @require_safe
-@never_cache
 def more(request: HttpRequest, start: int) -> HttpResponse:
     context = {"listing": listing.page(signed_in(request).pk, start)}
     return render(request, "chat/list/rows.html", context)
 
 
 @require_safe
-@never_cache
 def archived(request: HttpRequest, start: int = 0) -> HttpResponse:
     context = {"listing": listing.page(signed_in(request).pk, start, archived=True)}
     return render(request, "chat/list/rows.html" if start else "chat/archived.html", context)

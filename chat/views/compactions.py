@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import path
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_GET, require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from chat import connections
 from chat.actions import compactions, conversations, summaries
@@ -39,7 +39,7 @@ def continue_in_new_chat(request: HttpRequest, id: UUID) -> HttpResponse:
     return go_to(request, new.get_absolute_url())
 
 
-@require_GET
+@require_safe
 def marker(request: HttpRequest, id: int) -> HttpResponse:
     compaction = _own_compaction(request, id)
     conversation, summary = compaction.conversation, compaction.summary
@@ -67,7 +67,7 @@ def undo(request: HttpRequest, id: int) -> HttpResponse:
     return done()
 
 
-@require_GET
+@require_safe
 def omissions(request: HttpRequest, id: int, before: int) -> HttpResponse:
     summary = _own_summary(request, id)
     found, earlier = markers.left_out(summary, before)
@@ -110,10 +110,10 @@ urlpatterns = [
     path("chat/<uuid:id>/summary/consent/", acting(summaries.consent), name="consent-summary"),
     path("chat/<uuid:id>/summary/cancel/", acting(summaries.cancel), name="cancel-summary"),
     path("chat/<uuid:id>/continue/", continue_in_new_chat, name="continue-in-new-chat"),
-    path("message/<int:id>/compact/", compact_up_to, name="compact-up-to"),
-    path("compaction/<int:id>/", marker, name="marker"),
-    path("compaction/<int:id>/undo/", undo, name="undo-compaction"),
-    path("summary/<int:id>/omissions/<int:before>/", omissions, name="omissions"),
-    path("summary/<int:id>/<int:index>/strike/", strike, name="strike"),
-    path("summary/<int:id>/<int:index>/rewrite/", rewrite, name="rewrite"),
+    path("messages/<int:id>/compact/", compact_up_to, name="compact-up-to"),
+    path("compactions/<int:id>/", marker, name="marker"),
+    path("compactions/<int:id>/undo/", undo, name="undo-compaction"),
+    path("summaries/<int:id>/omissions/<int:before>/", omissions, name="omissions"),
+    path("summaries/<int:id>/<int:index>/strike/", strike, name="strike"),
+    path("summaries/<int:id>/<int:index>/rewrite/", rewrite, name="rewrite"),
 ]

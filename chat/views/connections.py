@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
-from django.views.decorators.http import require_GET, require_http_methods, require_POST
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from chat import connections
@@ -19,13 +19,13 @@ from chat.errors import Refusal
 from chat.llm import builtin
 from chat.llm.providers import PRESETS
 from chat.models import Connection, LanguageModel
-from chat.views.access import own_chat, owner_only, signed_in
+from chat.views.access import own_chat, owner_only
 from chat.views.connection_forms import ConnectionForm, ModelForm, NewModelForm
 from chat.views.responses import done, go_to, notice
 
 
 @owner_only
-@require_GET
+@require_safe
 def overview(request: HttpRequest) -> HttpResponse:
     startup = connections.startup_model()
     models = connections.available().order_by("connection", "name")
@@ -110,7 +110,7 @@ def add_model(request: HttpRequest, id: int) -> HttpResponse:
 
 
 @owner_only
-@require_GET
+@require_safe
 def offered_models(request: HttpRequest, id: int) -> HttpResponse:
     connection = _connection(id)
     added = set(connection.language_models.values_list("name", flat=True))
@@ -174,7 +174,7 @@ def pick(request: HttpRequest, id: UUID) -> HttpResponse:
         context = {
             "conversation": conversation,
             "current": connections.resolve(conversation),
-            "choices": connections.choices(signed_in(request)),
+            "choices": connections.choices(),
         }
         return render(request, "chat/models/choices.html", context)
     models = {str(model.pk): model for model in connections.available()}

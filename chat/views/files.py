@@ -9,8 +9,7 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import path
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_GET, require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from chat.actions import files as actions
 from chat.errors import Refusal
@@ -54,7 +53,7 @@ def change(request: HttpRequest, id: int, action: Callable[[File], object]) -> H
     return done()
 
 
-@require_GET
+@require_safe
 def more(request: HttpRequest, id: UUID, group: str, start: int) -> HttpResponse:
     conversation = own_chat(request, id)
     if group not in files.Groups.__slots__:
@@ -64,8 +63,7 @@ def more(request: HttpRequest, id: UUID, group: str, start: int) -> HttpResponse
     return render(request, "chat/files/more.html", context)
 
 
-@require_GET
-@never_cache
+@require_safe
 def view(request: HttpRequest, id: int) -> HttpResponse:
     """The text that the model gets, a part at a time."""
     file = own_file(request, id)
@@ -77,8 +75,7 @@ def view(request: HttpRequest, id: int) -> HttpResponse:
     return render(request, name, {"file": file, "part": part, "text": text})
 
 
-@require_GET
-@never_cache
+@require_safe
 def download(request: HttpRequest, id: int) -> HttpResponse:
     """Whatever it holds, no browser will show it as a page of this site."""
     file = own_file(request, id)
@@ -90,8 +87,7 @@ def download(request: HttpRequest, id: int) -> HttpResponse:
     return HttpResponse(blob.data, "application/octet-stream", headers=headers)
 
 
-@require_GET
-@never_cache
+@require_safe
 def picture(request: HttpRequest, id: int) -> HttpResponse:
     pictures = Blob.objects.defer("data").exclude(picture_type="")
     blob = get_object_or_404(pictures, file=own_file(request, id))

@@ -4,7 +4,6 @@ from uuid import UUID
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from chat.actions import branches, erasure, messages
@@ -17,7 +16,6 @@ from chat.views.responses import done
 
 
 @require_safe
-@never_cache
 def more(
     request: HttpRequest,
     id: UUID,
@@ -37,7 +35,6 @@ def more(
 
 
 @require_safe
-@never_cache
 def part(request: HttpRequest, id: int, name: str) -> HttpResponse:
     """What a message shows only when asked, so that a page of them stays light."""
     message = own_message(request, id)
@@ -46,7 +43,6 @@ def part(request: HttpRequest, id: int, name: str) -> HttpResponse:
 
 
 @require_safe
-@never_cache
 def recalled(request: HttpRequest, id: int) -> HttpResponse:
     reply = own_message(request, id)
     passages = quoting.quote(sources.references(reply))
@@ -60,7 +56,6 @@ def recalled(request: HttpRequest, id: int) -> HttpResponse:
 
 
 @require_safe
-@never_cache
 def text(request: HttpRequest, id: int) -> HttpResponse:
     spoken = quoting.spoken([own_message(request, id).pk])
     return HttpResponse(spoken[id].text, content_type="text/plain; charset=utf-8")
@@ -91,7 +86,7 @@ urlpatterns = [
     path("messages/<int:id>/edit/", edit, name="edit"),
     path("messages/<int:id>/regenerate/", act, {"action": messages.regenerate}, name="regenerate"),
     path("messages/<int:id>/retry/", act, {"action": messages.retry}, name="retry"),
-    path("messages/<int:id>/resume/", act, {"action": messages.resume}, name="resume"),
+    path("messages/<int:id>/continue/", act, {"action": messages.continue_reply}, name="continue"),
     path("messages/<int:id>/switch/", act, {"action": branches.switch_to}, name="switch-branch"),
     path("messages/<int:id>/forget/", act, {"action": erasure.forget}, name="forget"),
 ]

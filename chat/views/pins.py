@@ -45,6 +45,6 @@ def _pinned(request: HttpRequest) -> HttpResponse:
 urlpatterns = [
     path("chat/<uuid:id>/pin/", pin_note, name="pin-note"),
     path("chat/<uuid:id>/pin/<int:depth>/", pin_sentence, name="pin-sentence"),
-    path("message/<int:id>/pin/", pin_message, name="pin-message"),
-    path("pin/<int:id>/unpin/", unpin, name="unpin"),
+    path("messages/<int:id>/pin/", pin_message, name="pin-message"),
+    path("pins/<int:id>/unpin/", unpin, name="unpin"),
 ]

@@ -1,13 +1,13 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path
-from django.views.decorators.http import require_GET
+from django.views.decorators.http import require_safe
 
 from chat.replies import receipts
 from chat.views.access import own_message
 
 
-@require_GET
+@require_safe
 def receipt(request: HttpRequest, id: int) -> HttpResponse:
     reply = own_message(request, id)
     sections = receipts.rebuild(reply)
@@ -15,4 +15,4 @@ def receipt(request: HttpRequest, id: int) -> HttpResponse:
     return render(request, "chat/memory/receipt.html", context)
 
 
-urlpatterns = [path("message/<int:id>/request/", receipt, name="receipt")]
+urlpatterns = [path("messages/<int:id>/request/", receipt, name="receipt")]

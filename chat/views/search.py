@@ -1,7 +1,6 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from chat.actions import branches
@@ -10,7 +9,6 @@ from chat.views.access import own_message, signed_in
 
 
 @require_safe
-@never_cache
 def results(request: HttpRequest) -> HttpResponse:
     query = request.GET.get("q", "").strip()
     context = {"query": query, "results": search.everywhere(signed_in(request).pk, query)}

@@ -5,13 +5,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 from django.utils.translation import ngettext
-from django.views.decorators.http import require_GET, require_http_methods, require_POST
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django_htmx.http import HttpResponseClientRefresh
 
 from chat.actions import tools as actions
 from chat.errors import Refusal
 from chat.models import ToolCall, ToolServer
 from chat.tools.catalogue import servers_for
 from chat.views.access import own_chat, owner_only, signed_in
+from chat.views.responses import done
 from chat.views.tool_forms import ServerForm
 
 
@@ -56,7 +58,7 @@ def share(request: HttpRequest, id: int) -> HttpResponse:
 @require_POST
 def remove(request: HttpRequest, id: int) -> HttpResponse:
     actions.remove_server(_own_server(request, id))
-    return HttpResponse(status=204, headers={"HX-Refresh": "true"})
+    return HttpResponseClientRefresh()
 
 
 @require_POST
@@ -70,7 +72,7 @@ def switch(request: HttpRequest, id: UUID, server_id: int) -> HttpResponse:
             actions.ask_again(conversation, server)
         case _:
             actions.switch_off(conversation, server)
-    return HttpResponse(status=204)
+    return done()
 
 
 @require_POST
@@ -80,10 +82,10 @@ def answer(request: HttpRequest, id: int) -> HttpResponse:
         actions.allow(call, always=given == "always")
     else:
         actions.decline(call)
-    return HttpResponse(status=204)
+    return done()
 
 
-@require_GET
+@require_safe
 def result(request: HttpRequest, id: int) -> HttpResponse:
     return HttpResponse(_own_call(request, id).result, content_type="text/plain; charset=utf-8")
 

@@ -9,8 +9,7 @@ from django.urls import path, reverse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_GET, require_http_methods, require_POST
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from chat import sample
 from chat.errors import Refusal
@@ -22,7 +21,6 @@ from chat.views.responses import from_htmx, go_to
 MEDIA_TYPES = {"json": "application/json", "md": "text/markdown; charset=utf-8"}
 
 
-@never_cache
 @require_http_methods(["GET", "POST"])
 def import_page(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
@@ -47,8 +45,7 @@ def stop_import(request: HttpRequest) -> HttpResponse:
     return go_to(request, reverse("import"))
 
 
-@never_cache
-@require_GET
+@require_safe
 def export(request: HttpRequest, extension: str, id: UUID | None = None) -> StreamingHttpResponse:
     conversation = own_chat(request, id) if id else None
     name = slugify(conversation.title[:60], allow_unicode=True) if conversation else "chats"

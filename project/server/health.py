@@ -5,14 +5,12 @@ from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.db import DatabaseError, close_old_connections, connection
 from django.http import HttpRequest, JsonResponse
-from django.views.decorators.cache import never_cache
 from kombu.exceptions import OperationalError
 
 from project.celery import app
 
 
 @login_not_required
-@never_cache
 def view(request: HttpRequest) -> JsonResponse:
     found = states()
     status = HTTPStatus.OK if is_well(found) else HTTPStatus.SERVICE_UNAVAILABLE

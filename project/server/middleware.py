@@ -1,6 +1,8 @@
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.middleware.gzip import GZipMiddleware
+from django.utils.cache import add_never_cache_headers
+from django.utils.deprecation import MiddlewareMixin
 
 
 class CompressPages(GZipMiddleware):
@@ -11,4 +13,15 @@ class CompressPages(GZipMiddleware):
     ) -> HttpResponseBase:
         if response.get("Content-Type", "").startswith("text/html"):
             return super().process_response(request, response)
+        return response
+
+
+class NeverCache(MiddlewareMixin):
+    """A copy in the browser's cache would outlive erasure, so a view must ask for one."""
+
+    def process_response(
+        self, request: HttpRequest, response: HttpResponseBase
+    ) -> HttpResponseBase:
+        if "Cache-Control" not in response:
+            add_never_cache_headers(response)
         return response

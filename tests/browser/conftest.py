@@ -9,7 +9,7 @@ The server uses the test database, so `owner`, `chat` and the ORM work here as i
     server      .url, .restart(), .stop(), .start(), .run("import", path), .log
     console     the errors that pages logged. Any that is left in it fails the test
 
-A test that needs other settings starts its own `tests.processes.Server`, and opens
+A test that needs other settings starts its own `tests.support.processes.Server`, and opens
 `server.first_link` with `visitor()`.
 """
 

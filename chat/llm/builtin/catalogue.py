@@ -25,4 +25,3 @@ STARTER = Model(
     2048,
     capable=False,
 )
-BY_NAME = {model.name: model for model in (MAIN, STARTER)}

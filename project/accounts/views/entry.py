@@ -12,7 +12,6 @@ from django.contrib.auth.views import PasswordResetConfirmView
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 from sesame.backends import ModelBackend as LinkBackend
 
@@ -34,7 +33,6 @@ def enter(request: HttpRequest) -> HttpResponse:
 
 
 @login_not_required
-@never_cache
 def join(request: HttpRequest, token: str) -> HttpResponse:
     invitation = links.open_invitation(token)
     if invitation is None:

@@ -11,7 +11,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from chat.errors import Refusal
@@ -26,7 +25,6 @@ InvitationForm = modelform_factory(Invitation, fields=["name"])
 
 
 @owner_only
-@never_cache
 def people(request: HttpRequest) -> HttpResponse:
     users = User.objects.order_by("-is_superuser", "username")
     invitations = [

@@ -47,7 +47,7 @@ def test_compact_up_to_a_message_covers_its_whole_turn(model, chat):
 
 
 def test_the_opened_marker_tells_what_happened_and_links_to_sources(client, model, chat, compacted):
-    page = client.get(f"/compaction/{compacted.pk}/").text
+    page = client.get(f"/compactions/{compacted.pk}/").text
     assert f"{compacted.tokens_before:,} → {compacted.tokens_after:,} tokens" in page
     assert "Older messages were summarised" in page
     assert "The cabin costs 80 euros" in page
@@ -56,7 +56,7 @@ def test_the_opened_marker_tells_what_happened_and_links_to_sources(client, mode
 
 
 def test_what_the_summary_left_out_can_be_pinned(client, model, chat, compacted):
-    url = f"/summary/{compacted.summary_id}/omissions/{compacted.summary_reach}/"
+    url = f"/summaries/{compacted.summary_id}/omissions/{compacted.summary_reach}/"
     assert "<mark>QX-4471</mark>" in client.get(url).text
 
     client.post(f"/chat/{chat.pk}/pin/0/", {"sentence": chat.branch()[0].text})
@@ -82,7 +82,9 @@ def test_a_struck_statement_does_not_come_back_with_the_next_summary(model, chat
 
 
 def test_a_rewritten_statement_becomes_a_pin(client, model, chat, compacted):
-    client.post(f"/summary/{compacted.summary_id}/0/rewrite/", {"text": "The ferry leaves at ten"})
+    client.post(
+        f"/summaries/{compacted.summary_id}/0/rewrite/", {"text": "The ferry leaves at ten"}
+    )
     assert "at nine" not in sent(model, chat)
     assert "The ferry leaves at ten" in model.requests[-1].system
 

@@ -37,7 +37,7 @@ def question(model, chat):
     first = ask(chat, f"The password is {SECRET}, version one.").parent
     question = messages.edit(first, f"The password is {SECRET}, version two.")
     settle()
-    model.script(Reply(calls=[("search_chat", {"query": "password"})]), "Found it.")
+    model.script(Reply(calls=[("search_chat", {"query": f"password {SECRET}"})]), "Found it.")
     ask(chat, "Search for the password.")
     pins.pin_message(question)
     history(chat, 10)

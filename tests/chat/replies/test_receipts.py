@@ -33,7 +33,7 @@ def test_it_shows_the_request_by_section_with_its_counts(client, model, reply):
     assert f"{sections['Recalled']}\n\n{sections['This turn']}".startswith(request.question)
     assert sections["This turn"].endswith(request.messages[-1]["content"])
     assert "QX-4471" in sections["Recalled"]
-    assert "A cabin is 80 euros." in client.get(f"/message/{reply.pk}/request/").text
+    assert "A cabin is 80 euros." in client.get(f"/messages/{reply.pk}/request/").text
 
 
 def test_it_holds_references_and_no_text(reply):

@@ -126,7 +126,7 @@ def test_a_cut_off_reply_goes_on_where_it_stopped(model, chat):
     model.script(Reply("The ferry lea", cut_off=True), "ves at nine.")
     reply = ask(chat, "When?")
     assert reply.status == "cut_off"
-    messages.resume(reply)
+    messages.continue_reply(reply)
     settle()
     assert said(model.requests[-1])[1:] == [
         ("assistant", "The ferry lea"),

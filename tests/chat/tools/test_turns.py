@@ -70,7 +70,7 @@ def test_retry_does_not_run_a_finished_call_again(chat, model, connect, url, tmp
     "again",
     [
         messages.retry,
-        messages.resume,
+        messages.continue_reply,
         messages.regenerate,
         lambda reply: messages.edit(reply.parent, "Order it, please."),
         lambda reply: messages.send(reply.conversation, "Order it."),

@@ -73,7 +73,7 @@ def test_one_import_runs_at_a_time_and_can_be_stopped(client, owner, waiting):
     with pytest.raises(Refusal, match="still running"):
         jobs.start(owner, upload(plain("Three")))
     assert "Import stopped" in client.post("/import/stop/", follow=True).text
-    jobs.run(waiting.pk)
+    jobs.run_import(waiting.pk)
     assert (Conversation.objects.count(), UploadChunk.objects.count()) == (0, 0)
 
 
