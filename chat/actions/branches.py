@@ -34,12 +34,12 @@ def switch_to(message: Message) -> None:
 
 def leave_from(conversation: Conversation, depth: int) -> None:
     """Cut the branch back to what is before `depth`. Call `settle` once it has its new end."""
+    summaries.give_up_from(conversation, depth)
     conversation.branch().filter(depth__gte=depth).update(on_branch=False)
     conversation.markers().filter(shown_after__gte=depth).update(shown_after=max(depth - 1, 0))
 
 
 def settle(conversation: Conversation) -> None:
-    summaries.interrupt(conversation, end=0, asked=None, focus="")
     refresh_summary(conversation)
     events.chat_changed(conversation.pk)
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from uuid import UUID
 
 from django.db import OperationalError
-from django.db.models import Max
+from django.db.models import F, Max
 from django.utils import translation
 from django.utils.translation import gettext as _
 
@@ -38,7 +38,7 @@ def job_of(conversation: Conversation) -> SummaryJob:
 def prepare(conversation: Conversation, now: Situation) -> None:
     """Start on the summary that a digest stands in for, or on the one that will soon be due."""
     compaction, reach = now.compaction, now.transcript.reach
-    owed = compaction and compaction.summary and not compaction.summary.written
+    owed = compaction and _owed(compaction)
     early = now.size < now.budget.prepare_at or not conversation.shortens_itself
     if not now.target.writes_summaries or (early and not owed):
         return
@@ -51,6 +51,10 @@ def prepare(conversation: Conversation, now: Situation) -> None:
         want(conversation, end=ahead)
     elif compaction and owed and not compaction.failure and job.start < reach.summary:
         want(conversation)
+
+
+def _owed(compaction: Compaction) -> bool:
+    return bool(compaction.summary and not compaction.summary.written)
 
 
 def want(conversation: Conversation, **changes: object) -> None:
@@ -77,15 +81,29 @@ def consent(conversation: Conversation) -> None:
 def cancel(conversation: Conversation) -> None:
     """The digest stays for what is covered now. Later stretches are summarised as usual."""
     with changing(conversation):
-        start = transcripts.reach(conversation).summary
-        interrupt(conversation, status=Status.IDLE, start=start, end=0, asked=None, focus="")
         refresh_summary(conversation)
+        compaction = transcripts.in_force(conversation)
+        start = compaction.summary_reach if compaction and _owed(compaction) else F("start")
+        interrupt(conversation, status=Status.IDLE, start=start, end=0, asked=None, focus="")
         events.context_changed(conversation.pk)
+
+
+def give_up_from(conversation: Conversation, depth: int) -> None:
+    """The branch is about to change from `depth` on. A job that stops short of that goes on."""
+    if depth < max(writer.ends(job_of(conversation)), default=0):
+        interrupt(conversation, end=0, asked=None, focus="")
+
+
+def postpone(conversation: Conversation) -> None:
+    """Until after the next reply, unless the user is waiting for the summary."""
+    if job_of(conversation).asked is None:
+        interrupt(conversation, status=Status.IDLE, end=0, consented=False)
 
 
 def interrupt(conversation: Conversation, **changes: object) -> None:
     """What is being written will not be stored. A job that is still wanted starts again."""
     jobs = SummaryJob.objects.filter(conversation=conversation)
+    jobs.filter(status=Status.ASKING).update(status=Status.WRITING)  # It asks again if it must.
     jobs.update(lease=None, lease_until=None, **changes)
     if jobs.filter(status=Status.WRITING).exists():
         write_pieces.delay_on_commit(str(conversation.pk))
