@@ -1,4 +1,4 @@
-"""Talking to MCP servers. Importing the SDK is slow, so `outside` loads this at first use."""
+"""Connections to MCP servers: opened when needed, and kept while they are used."""
 
 import asyncio
 import logging
@@ -6,6 +6,7 @@ import os
 from collections.abc import AsyncIterator, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -20,6 +21,7 @@ START_SECONDS = 60
 PROBE_SECONDS = 5
 IDLE_SECONDS = 10 * 60
 MAX_EVENT_BYTES = 32 * 1024**2
+CLIENT = types.Implementation(name="longthread", version=version("longthread"))
 
 # The SDK logs the messages that it cannot parse, and those hold what tools read.
 for _name in ("mcp", "client"):
@@ -56,7 +58,7 @@ async def connected(address: Address, errors: TextIO) -> AsyncIterator[Client]:
         try:
             async with asyncio.timeout(START_SECONDS):
                 client = await stack.enter_async_context(
-                    Client(transport, cache=None, validate_tool_results=False)
+                    Client(transport, client_info=CLIENT, cache=None, validate_tool_results=False)
                 )
         except Exception as error:
             raise Unreachable(cause(error), statuses.get("POST")) from None

@@ -22,7 +22,7 @@ def waiting(owner, monkeypatch):
     """An upload that no worker has taken yet."""
     with monkeypatch.context() as patch:
         patch.setattr(jobs, "CHUNK", 16)
-        patch.setattr(jobs, "run", lambda job_id: None)
+        patch.setattr(jobs.run_import, "delay_on_commit", lambda job_id: None)
         return jobs.start(owner, upload([plain("One"), plain("Two")]))
 
 
