@@ -1,23 +1,25 @@
 """Django on an empty data folder, with the scripted model as its start-up model."""
 
 import os
-import tempfile
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from tempfile import TemporaryDirectory
 
 import django
 
 from tests.scripted import ScriptedModel
+from tests.support.services import Postgres
 
 
 @contextmanager
-def scratch_site(window):
+def scratch_site(window, postgresql=False):
     """Import models only inside it."""
-    with tempfile.TemporaryDirectory() as home, ScriptedModel(window=window) as model:
+    with ExitStack() as stack:
+        model = stack.enter_context(ScriptedModel(window=window))
         os.environ.update(
             DJANGO_SETTINGS_MODULE="project.settings",
-            DATABASE_URL="",
+            DATABASE_URL=stack.enter_context(Postgres()).url() if postgresql else "",
             REDIS_URL="",
-            LONGTHREAD_HOME=home,
+            LONGTHREAD_HOME=stack.enter_context(TemporaryDirectory()),
             LONGTHREAD_MODEL_URL=model.url,
             LONGTHREAD_MODEL=model.name,
             LONGTHREAD_WINDOW=str(window),

@@ -94,6 +94,6 @@ def verbatim(text: str) -> str:
     return format_html('<pre class="verbatim">{}</pre>', shown) if text else "-"
 
 
-def list_link(model: type[Model], label: object, **filters: object) -> str:
+def list_link(model: type[Model], label: object, **filters: Any) -> str:
     address = reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist")
     return format_html('<a href="{}?{}">{}</a>', address, urlencode(filters), label)

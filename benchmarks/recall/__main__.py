@@ -1,14 +1,8 @@
 import argparse
-import os
-from contextlib import ExitStack
 from pathlib import Path
-from tempfile import TemporaryDirectory
-
-import django
 
 from benchmarks.recall import datasets
-from tests.scripted import ScriptedModel
-from tests.support.services import Postgres
+from benchmarks.scratch import scratch_site
 
 parser = argparse.ArgumentParser(
     prog="python -m benchmarks.recall",
@@ -24,23 +18,10 @@ beam = list(datasets.beam(options.folder / "beam"))
 if not locomo and not beam:
     parser.error(f"{options.folder} has neither locomo/*.json nor beam/*/chat.json.")
 
-with ExitStack() as stack:
-    model = stack.enter_context(ScriptedModel(window=8192))
-    os.environ.update(
-        DJANGO_SETTINGS_MODULE="project.settings",
-        DATABASE_URL=stack.enter_context(Postgres()).url() if options.postgresql else "",
-        REDIS_URL="",
-        LONGTHREAD_HOME=stack.enter_context(TemporaryDirectory()),
-        LONGTHREAD_MODEL_URL=model.url,
-        LONGTHREAD_MODEL=model.name,
-        LONGTHREAD_WINDOW="4096",
-    )
-    django.setup()
-    # These import models, which need Django to be set up.
+with scratch_site(4096, options.postgresql) as model:
     from benchmarks.recall import quality, speed
-    from project import database
 
-    database.prepare()
+    model.window = max(quality.WINDOWS)
     if options.speed:
         speed.report(locomo or beam)
     else:

@@ -1,31 +1,21 @@
-"""The admin's pages at a million messages: `python -m benchmarks.admin`.
+"""A tenth of the messages are in one chat, which is the oldest, and the rest in chats of 100."""
 
-A tenth of the messages are in one chat, which is the oldest, and the rest in chats of 100. It
-prints the median of five loads. Give it an empty DATABASE_URL database to measure PostgreSQL.
-"""
-
-import os
 import statistics
-import tempfile
 import time
-from typing import Any
 
-import django
-from django.core.management import call_command
 from django.db import connection, transaction
 from django.test import Client
+
+from chat.models import Conversation, Message
+from knowledge.models import KnowledgeBase
+from project.accounts import actions
 
 LONG, SHORT, SHORT_CHATS = 100_000, 100, 9_000
 TEXT = "We walked along the river to the mill, and counted the boats. " * 5
 
 
-def build() -> tuple[Any, Any]:
-    from django.contrib.auth.models import User
-
-    from chat.models import Conversation, Message
-    from knowledge.models import KnowledgeBase
-
-    owner = User.objects.create_superuser("owner")
+def build():
+    owner = actions.owner()
     bases = [KnowledgeBase(owner=owner) for _ in range(SHORT_CHATS + 1)]
     long, short, *others = Conversation.objects.bulk_create(
         Conversation(owner=owner, knowledge=base, title=f"Chat {base.pk}")
@@ -61,8 +51,7 @@ def build() -> tuple[Any, Any]:
     return owner, long
 
 
-def measure() -> None:
-    call_command("migrate", verbosity=0)
+def measure():
     with transaction.atomic():
         owner, long = build()
     client = Client(SERVER_NAME="localhost")
@@ -84,10 +73,3 @@ def measure() -> None:
             assert client.get(f"/admin/chat/{page}").status_code == 200
             seconds.append(time.perf_counter() - started)
         print(f"{name:40}{statistics.median(seconds) * 1_000:6.0f} ms")
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as home:
-        os.environ.update(LONGTHREAD_HOME=home, DJANGO_SETTINGS_MODULE="project.settings")
-        django.setup()
-        measure()

@@ -1,0 +1,1 @@
+"""The admin's pages at a million messages."""
