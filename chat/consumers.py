@@ -32,6 +32,8 @@ REST_FACTOR = 5
 LONGEST_REST_SECONDS = 1
 # The meter, the panel and the list wait this long, so that a reply's first words go ahead of them.
 SURROUNDINGS_SECONDS = 0.15
+# A send moves the meter, which costs as much to draw as a request does to prepare.
+METER_SECONDS = 1
 RECONNECT = 1011  # a close code on which htmx connects again
 
 logger = logging.getLogger(__name__)
@@ -122,7 +124,8 @@ class ChatConsumer(AsyncWebsocketConsumer):
     models_changed = context_changed
 
     async def list_changed(self, event: Event) -> None:
-        self._redraw(self.tab.chats, self.tab.context)
+        self._redraw(self.tab.chats)
+        asyncio.get_running_loop().call_later(METER_SECONDS, self._redraw, self.tab.context)
 
     async def draft_returned(self, event: Event) -> None:
         data = {"id": event["send_id"], "text": event["text"], "reason": event["reason"]}

@@ -31,6 +31,7 @@ def set_title(conversation: Conversation, title: str, *, generated: bool) -> Non
     conversation.title, conversation.title_generated = title, generated
     conversation.save(update_fields=["title", "title_generated"])
     events.list_changed(conversation.owner_id)
+    events.context_changed(conversation.pk)
 
 
 @task

@@ -76,14 +76,17 @@ class Tab:
             return ""
         conversation = self._conversation()
         self._growing = {key: text for key, text in self._growing.items() if key[0] not in ids}
-        changed = conversation.messages.filter(pk__in=ids, on_branch=True)
-        loaded = changed.filter(depth__gte=self.view.first or 0).order_by("depth")
+        # By id alone: given a depth, SQLite would walk the branch from there.
+        changed = sorted(Message.objects.filter(pk__in=ids), key=lambda message: message.depth)
+        loaded = [
+            each for each in changed if each.on_branch and each.depth >= (self.view.first or 0)
+        ]
         context = {"conversation": conversation, "reach": transcripts.reach(conversation)}
         html = _joined(
             render_to_string(
                 "chat/timeline/message.html", {**context, "item": item, "message": item.message}
             )
-            for item in timeline.items(conversation, list(loaded))
+            for item in timeline.items(conversation, loaded)
         )
         return update("place", html) + _end(timeline.last_id(conversation))
 
