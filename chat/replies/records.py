@@ -57,6 +57,8 @@ def calibrate(conversation: Conversation, sent: Prepared, reported: int) -> None
 def finish(reply: Message, status: Message.Status, error: str, words: dict[str, Any]) -> None:
     conversation = reply.conversation
     with changing(conversation):
+        if status == Status.HELD and reply.children.exists():
+            status = Status.STOPPED  # A request ends at a held reply, so only the last may be one.
         reply.held().filter(status=Status.RUNNING).update(status=status, error=error)
         if not reply.release(waits_for="", **words):
             return

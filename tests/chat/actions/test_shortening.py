@@ -1,6 +1,8 @@
+import threading
+
 import pytest
 
-from chat.actions import conversations, files, messages, pins, upkeep
+from chat.actions import compactions, conversations, files, messages, pins, upkeep
 from chat.context import summaries, wording
 from chat.errors import Refusal
 from chat.state import transcripts
@@ -175,3 +177,26 @@ def test_a_last_turn_that_cannot_fit_at_all_is_summarised_too(model, chat):
     upkeep.schedule(chat)
     assert chat.markers().get().summary.written
     assert ask(chat, "Shorter, please.").status == "done"
+
+
+def test_a_held_message_does_not_hide_those_that_were_queued_behind_it(model, chat):
+    conversations.configure(chat, instructions="", threshold=90, shortens_itself=False)
+    history(chat, 15)
+    release = threading.Event()
+    model.script(Reply("Well.", until=release, rest=prose(700)))
+    messages.send(chat, "First")
+    model.wait_for(lambda: model.requests)
+    messages.send(chat, "Second")
+    messages.send(chat, "Third")
+    release.set()
+    settle()
+    assert [reply.status for reply in chat.branch().filter(role="assistant")][-2:] == [
+        "stopped",
+        "held",
+    ]
+
+    compactions.compact(chat)
+    settle()
+    assert model.requests[-1].question.endswith("Second\n\nThird")
+    ask(chat, "Fourth")
+    assert model.requests[-1].question.endswith("Fourth")
