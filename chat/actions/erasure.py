@@ -6,11 +6,12 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 
 from chat import events, recall, tools
-from chat.actions import files, summaries, titles, upkeep
+from chat.actions import files, messages, summaries, titles, upkeep
 from chat.actions.locking import changing
 from chat.actions.shortening import refresh_summary
 from chat.models import Attachment, Conversation, Message, Pin, SummaryJob
 from chat.replies import runner
+from chat.state.entries import UNANSWERED
 from knowledge.erasure import scrub
 from knowledge.models import File
 
@@ -25,6 +26,8 @@ def forget(message: Message) -> None:
         versions = Message.objects.filter(pk__in=ids)
         first = titles.first_question(conversation)
         _cancel(versions)
+        answers = Message.objects.filter(parent__in=ids, status__in=UNANSWERED)
+        messages.stop_replies(conversation, answers)
         _erase_attachments(conversation, ids)
         conversation.tool_calls.filter(message__in=ids).delete()
         tools.erase(conversation.tool_calls.filter(messages__in=ids), ERASED_RESULT)
@@ -92,8 +95,8 @@ def delete(conversation: Conversation) -> None:
         events.list_changed(conversation.owner_id)
 
 
-def _cancel(messages: QuerySet[Message]) -> None:
-    for pk in messages.filter(status=Message.Status.RUNNING).values_list("pk", flat=True):
+def _cancel(erased: QuerySet[Message]) -> None:
+    for pk in erased.filter(status=Message.Status.RUNNING).values_list("pk", flat=True):
         transaction.on_commit(partial(runner.cancel, pk))
 
 

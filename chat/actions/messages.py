@@ -7,6 +7,7 @@ from uuid import UUID, uuid4
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.formats import number_format
 from django.utils.translation import gettext as _
@@ -86,6 +87,7 @@ def retry(reply: Message, *, may_shorten: bool = False) -> Message:
     conversation = reply.conversation
     with changing(conversation):
         reply.refresh_from_db()
+        _question_of(reply)
         if reply.status not in (Status.FAILED, Status.STOPPED, Status.HELD):
             raise Refusal(_("This reply is already being tried again."))
         blank = not reply.text and not reply.tool_calls.exists()
@@ -112,11 +114,14 @@ def continue_reply(reply: Message) -> Message:
 
 
 def stop(conversation: Conversation) -> None:
+    stop_replies(conversation, conversation.messages.filter(status=Status.RUNNING))
+
+
+def stop_replies(conversation: Conversation, replies: QuerySet[Message]) -> None:
     """The lease stays, so that the runner can still store the last words it has."""
     with changing(conversation):
-        running = conversation.messages.filter(status=Status.RUNNING)
-        ids = list(running.values_list("pk", flat=True))
-        running.update(status=Status.STOPPED, waits_for="")
+        ids = list(replies.values_list("pk", flat=True))
+        replies.update(status=Status.STOPPED, waits_for="")
         for pk in ids:
             tools.abandon(pk)
             transaction.on_commit(partial(runner.cancel, pk))
@@ -202,10 +207,15 @@ def _branch_at(message: Message, role: Message.Role) -> None:
     branches.leave_from(message.conversation, message.depth)
 
 
-def _new_version(reply: Message, *, may_shorten: bool = False, **fields: Any) -> Message:
-    question = reply.parent
+def _question_of(reply: Message) -> Message:
+    question = Message.objects.filter(children=reply).first()
     if not question or question.role != Role.USER or question.status == Status.FORGOTTEN:
         raise Refusal(_("There is no question before this reply to answer again."))
+    return question
+
+
+def _new_version(reply: Message, *, may_shorten: bool = False, **fields: Any) -> Message:
+    question = _question_of(reply)
     _branch_at(reply, Role.ASSISTANT)
     question.conversation = reply.conversation
     version = _reply_to(question, may_shorten=may_shorten, **fields)

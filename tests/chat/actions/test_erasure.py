@@ -7,8 +7,9 @@ from django.db import connection
 
 from chat import tasks
 from chat.actions import compactions, conversations, erasure, files, messages, pins
+from chat.errors import Refusal
 from chat.models import Conversation, Message
-from tests.scripted import Reply
+from tests.scripted import Error, Reply
 from tests.support.histories import history
 from tests.support.talking import ask, settle
 
@@ -104,3 +105,20 @@ def test_a_reply_erased_while_it_streams_stays_erased(model, chat, erase):
     erase(Message.objects.get(role="assistant"))
     settle()
     assert traces() == set()
+
+
+def test_forgetting_a_question_stops_its_reply(model, chat):
+    model.script(Reply("So you say", then="hang"))
+    question = messages.send(chat, SECRET)
+    model.wait_for(lambda: chat.branch().last().text)
+    erasure.forget(question)
+    assert chat.branch().last().status == "stopped"
+
+
+def test_a_reply_to_a_forgotten_question_is_not_tried_again(model, chat):
+    history(chat, 1)
+    model.script(Error(400))
+    failed = ask(chat, SECRET)
+    erasure.forget(failed.parent)
+    with pytest.raises(Refusal, match="no question"):
+        messages.retry(failed)
