@@ -3,6 +3,7 @@
 import time
 from bisect import bisect_left
 
+from django.utils import timezone
 from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
@@ -140,6 +141,7 @@ def _comfortable(conversation: Conversation, compaction: Compaction | None) -> b
 
 def _take_back(conversation: Conversation, compactions: list[Compaction]) -> None:
     conversation.compactions.filter(pk__in=[each.pk for each in compactions]).update(undone=True)
+    summaries.interrupt(conversation, end=0)
     refresh_summary(conversation)
     events.chat_changed(conversation.pk)
 
@@ -153,10 +155,10 @@ def strike(conversation: Conversation, summary_id: int, index: int, rewritten: s
             raise Refusal(_("The summary has just changed. Look at it again."))
         statements = summary.statements
         struck = statements.pop(index)
+        _strike_from_pieces(conversation, struck, summary.end)
         replace_summary(
             compaction, summary_of(conversation, statements, summary.end, written=summary.written)
         )
-        _strike_from_pieces(conversation, struck, summary.end)
         if rewritten:
             source = conversation.branch().get(depth=struck.last)
             pins.pin(conversation, rewritten, source=source, since=struck.first)
@@ -169,4 +171,5 @@ def _strike_from_pieces(conversation: Conversation, struck: Statement, end: int)
     for piece in conversation.pieces.filter(start__lte=struck.last, end__gt=struck.first):
         kept = [statement for statement in piece.statements if statement.text != struck.text]
         piece.hold(kept)
-        piece.save(update_fields=["lines", "tokens"])
+        piece.created_at = timezone.now()  # An earlier summary is composed anew if it returns.
+        piece.save(update_fields=["lines", "tokens", "created_at"])

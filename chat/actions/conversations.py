@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from chat import connections, events, recall
-from chat.actions import titles, upkeep
+from chat.actions import summaries, titles, upkeep
 from chat.actions.locking import changing
 from chat.errors import Refusal
 from chat.models import Conversation, LanguageModel, Message, Pin, Preferences
@@ -73,9 +73,10 @@ def configure(
 
 
 def switch_model(conversation: Conversation, model: LanguageModel | None) -> None:
-    """Nothing is shortened until the next message, so trying a small model costs nothing."""
+    """Nothing is shortened or sent until the next message, so trying a model costs nothing."""
     with changing(conversation):
         _update(conversation, model=model, nudge_dismissed=False)
+        summaries.postpone(conversation)
 
 
 def dismiss_nudge(conversation: Conversation) -> None:

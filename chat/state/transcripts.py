@@ -89,7 +89,9 @@ def under(
     reach_ = compaction.reach if compaction else Reach()
     summary = compaction.summary if compaction else None
     staged, searches_files = _loose_files(conversation)
-    budget_ = replace(budget(conversation, target, limit), recalls=bool(summary) or searches_files)
+    budget_ = replace(
+        budget(conversation, target, limit), recalls=reach_.summary > 0 or searches_files
+    )
     loader = Loader(conversation, reach_, budget_.room, target.sees_images, words)
     branch = conversation.branch()
     entries, is_open = loader.load(branch.filter(depth__lte=reply.depth) if reply else branch)

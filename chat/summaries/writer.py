@@ -10,7 +10,7 @@ from chat.actions.locking import changing
 from chat.context import digest, notes, summaries
 from chat.context.notes import Flaw, Source, Unsound
 from chat.context.values import Section, Statement
-from chat.llm import TooLong
+from chat.llm import ModelError, TooLong
 from chat.models import Piece, SummaryJob
 from chat.state import transcripts
 from chat.summaries import pieces, sources
@@ -28,6 +28,8 @@ class Writer:
     def __init__(self, job: SummaryJob, summariser: Summariser) -> None:
         self.job, self.summariser, self.conversation = job, summariser, job.conversation
         self.merges = True
+        self.start = job.start  # and then the end of the last stretch that failed
+        self.failure: Unsound | ModelError | None = None
 
     @property
     def share(self) -> int:
@@ -39,8 +41,8 @@ class Writer:
         """Write or merge one piece. False once there is nothing left to do."""
         spans = pieces.spans(self.conversation)
         for end in ends:
-            chain = pieces.chain(spans, self.job.start, end)
-            gap = next(pieces.gaps(chain, self.job.start, end), None)
+            chain = pieces.chain(spans, self.start, end)
+            gap = next(pieces.gaps(chain, self.start, end), None)
             unbroken = [span for span in chain if gap is None or span.end <= gap.start]
             if self.merges and sum(span.tokens for span in unbroken) > self.share:
                 self._merge(unbroken)
@@ -48,9 +50,20 @@ class Writer:
             if gap and (
                 stretch := sources.next_stretch(self.conversation, gap, self.summariser.room)
             ):
-                self._write(stretch, alone=not chain and stretch.last.depth + 1 == end)
+                try:
+                    self._write(stretch, alone=not chain and stretch.last.depth + 1 == end)
+                except (Unsound, ModelError) as failure:
+                    self._pass_over(stretch, failure)
                 return True
+        if self.failure:
+            raise self.failure
         return False
+
+    def _pass_over(self, stretch: Stretch, failure: Unsound | ModelError) -> None:
+        """A model may refuse one stretch for good. If it fails at the next too, it is at fault."""
+        if self.failure and stretch.start == self.start:
+            raise failure
+        self.failure, self.start = failure, stretch.last.depth + 1
 
     def _write(self, stretch: Stretch, *, alone: bool) -> None:
         """`alone` says that this piece will be the whole summary."""

@@ -1,6 +1,6 @@
 import pytest
 
-from chat.actions import branches, compactions, conversations, messages, pins
+from chat.actions import branches, compactions, conversations, erasure, messages, pins
 from chat.errors import Refusal
 from chat.state import transcripts
 from tests.support.histories import history, prose
@@ -149,3 +149,24 @@ def test_a_continued_chat_starts_from_the_summary_the_tail_and_the_pins(model, c
     assert chat.branch().last().text in text
     assert "Never book a night ferry." in model.requests[-1].system
     assert "Question 1." not in text
+
+
+def test_a_struck_statement_does_not_come_back_with_an_earlier_summary(model, chat, compacted):
+    history(chat, 3)
+    latest = compactions.compact_and_wait(chat)
+    texts = [statement.text for statement in latest.summary.statements]
+    compactions.strike(chat, latest.summary_id, texts.index("The cabin costs 80 euros"))
+    compactions.undo(latest)
+    text = sent(model, chat)
+    assert "The ferry leaves at nine" in text
+    assert "cabin costs" not in text
+
+
+def test_undo_is_refused_alike_after_the_earlier_summary_was_erased(model, chat, compacted):
+    history(chat, 11)
+    latest = compactions.compact_and_wait(chat)
+    with pytest.raises(Refusal, match="would be"):
+        compactions.undo(latest)
+    erasure.forget(chat.branch()[1])
+    with pytest.raises(Refusal, match="would be"):
+        compactions.undo(latest)

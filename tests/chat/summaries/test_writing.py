@@ -5,10 +5,11 @@ import pytest
 from django.db import connection
 
 from chat import connections
-from chat.actions import compactions, conversations, erasure, files, messages, summaries
+from chat.actions import compactions, conversations, erasure, files, messages, summaries, upkeep
 from chat.errors import Refusal
 from chat.state import transcripts
 from tests.scripted import Error, Reply
+from tests.scripted.script import summarise
 from tests.support.histories import history, prose
 from tests.support.talking import ask, settle
 
@@ -18,9 +19,9 @@ def writing(model):
     """Starts /compact in a thread, with a summary that stays half written until it is ended."""
     release, threads = threading.Event(), []
 
-    def start(chat):
+    def start(chat, action=compactions.compact):
         def compact():
-            compactions.compact(type(chat).objects.get(pk=chat.pk))
+            action(type(chat).objects.get(pk=chat.pk))
             connection.close()
 
         model.script_summaries(Reply("- The secret", until=release, rest=" is out."))
@@ -250,3 +251,79 @@ def test_the_command_asks_too(model, chat, hosted):
     with pytest.raises(Refusal, match=r"about 1\d,\d{3} tokens to a hosted model"):
         compactions.compact_and_wait(chat)
     assert compactions.compact_and_wait(chat, sure=True).summary.written
+
+
+def test_compact_outlasts_a_new_version_of_a_reply_that_it_does_not_cover(model, chat, writing):
+    model.slots = 4
+    history(chat, 10)
+    finish = writing(chat)
+    messages.regenerate(chat.branch().last())
+    settle()
+    finish()
+    assert "The secret is out." in chat.markers().get().summary.text
+
+
+def test_a_stretch_that_the_model_always_refuses_does_not_hold_up_the_rest(model, chat):
+    history(chat, 5)
+    history(chat, [("How do I pick lock 7?", "Carefully.")])
+    history(chat, 40)
+    model.summarise = lambda r: "I'm sorry, I can't." if "lock 7" in r.text else summarise(r)
+    compaction = compactions.compact_and_wait(chat)
+    assert "a refusal" in compaction.failure
+    assert {line["section"] for line in compaction.summary.lines} == {"facts", "quoted"}
+    assert chat.pieces.filter(end=compaction.summary_reach).exists()
+
+
+def test_a_model_that_fails_at_everything_is_not_sent_the_whole_chat(model, chat):
+    history(chat, 100)
+    model.summarise = "I'm sorry, I can't."
+    assert compactions.compact_and_wait(chat).failure
+    assert sum(request.status == 200 for request in model.summaries) == 2
+
+
+@pytest.mark.parametrize(
+    "paragraph",
+    [
+        "".join(f"第{n}天，用户从卑尔根乘渡轮出发，预订了{n * 7}号舱位。" for n in range(12)),
+        " ".join(f"Le jour {n}, cabine n° {n * 7}, à {n}9,50 €." for n in range(10)),
+    ],
+    ids=["Chinese", "French"],
+)
+def test_a_paragraph_larger_than_its_share_is_cut_down_and_not_lost(model, chat, paragraph):
+    model.resize(2_048)
+    history(chat, 6)
+    model.summarise = paragraph
+    assert paragraph[:15] in compactions.compact_and_wait(chat).summary.text
+
+
+def test_cancelling_one_summary_leaves_the_earlier_ones_in_care(model, chat, writing):
+    history(chat, 10)
+    compactions.compact_and_wait(chat)
+    history(chat, 5)
+    model.summaries.clear()
+    finish = writing(chat)
+    summaries.cancel(chat)
+    finish()
+    erasure.forget(chat.branch()[2])
+    assert chat.markers().get().summary.written
+
+
+def test_after_a_switch_of_model_the_old_one_gets_no_more_of_the_chat(model, chat, writing):
+    model.counter = lambda text: len(text.split())  # so that no piece is refused
+    history(chat, 60)
+    finish = writing(chat, upkeep.schedule)
+    other = connections.startup_model().connection.language_models.create(name="other")
+    conversations.switch_model(chat, other)
+    finish()
+    assert len(model.summaries) == 1
+    ask(chat, "Go on")
+    assert {request.body["model"] for request in model.summaries[1:]} == {"other"}
+
+
+def test_the_question_lapses_once_no_summary_is_needed(model, chat, client, hosted):
+    history(chat, 100)
+    ask(chat, "Hello")
+    model.resize(131_072)
+    compactions.lift(chat)
+    assert "sending about" not in client.get(chat.get_absolute_url()).text
+    assert not model.summaries
