@@ -1,6 +1,7 @@
 """What to learn from a server that refused a request as too long."""
 
 from chat import connections
+from chat.context import turns
 from chat.llm import TooLong
 from chat.models import Conversation
 from chat.replies import records
@@ -10,10 +11,11 @@ from chat.state.transcripts import Limit, budget
 MOST_RESENDS = 3
 # How much of the refused request to try next, with and without figures from the server.
 INFORMED, BLIND = 0.9, 0.55
+SMALLEST_GUESS = 1_024
 
 
 def tighter(conversation: Conversation, refused: Prepared, error: TooLong) -> Limit:
-    """A limit under which the next request is strictly smaller."""
+    """A limit under which the next request, with its reply allowance, is strictly smaller."""
     target, was = refused.situation.target, refused.situation.budget
     # What a rate limit says was requested includes the reply allowance.
     if error.is_window and error.used and error.used > was.calibration.predict(refused.size):
@@ -26,8 +28,12 @@ def tighter(conversation: Conversation, refused: Prepared, error: TooLong) -> Li
         # If the figures leave room for what was just refused, they do not tell the whole story.
         share = INFORMED if room < refused.size or error.used else BLIND
         return Limit(window, int(refused.size * share))
+    little_to_gain = refused.size < SMALLEST_GUESS or not turns.whole(refused.situation.transcript)
+    if error.is_window and little_to_gain and was.reply > max(refused.size, SMALLEST_GUESS):
+        return Limit(was.reply)  # The allowance is the likely cause, and shrinks with the window.
     ceiling = int(refused.size * BLIND)
-    return Limit(min(was.window, max(was.calibration.predict(ceiling) * 3 // 2, 1_024)), ceiling)
+    guess = max(was.calibration.predict(ceiling) * 3 // 2, SMALLEST_GUESS)
+    return Limit(min(was.window, guess), ceiling)
 
 
 def accepted(sent: Prepared, error: TooLong) -> None:

@@ -70,7 +70,7 @@ def prepare(reply: Message, terms: Terms, earlier: Prepared | None) -> Prepared 
         shortening.shorten(conversation, trigger, limit=terms.limit)
         # Even if that found nothing to do: a task may have shortened the chat in the meantime.
         now = transcripts.situation(conversation, words=True, reply=reply, limit=terms.limit)
-    if now.size > (earlier.size - 1 if terms.limit and earlier else now.budget.room):
+    if now.size > (earlier.size - 1 if now.budget.ceiling and earlier else now.budget.room):
         raise Refusal(
             _(
                 "This turn is too large for %(model)s, even with everything before it shortened. "

@@ -21,7 +21,7 @@ class Limit:
     """What a server has just shown that it will not go past."""
 
     window: int
-    ceiling: int
+    ceiling: int | None = None
 
 
 @dataclass(frozen=True)

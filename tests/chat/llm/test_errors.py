@@ -36,6 +36,15 @@ LLAMA = {"type": "exceed_context_size_error", "n_prompt_tokens": 3500, "n_ctx": 
         ("Keeping the first 5100 tokens, but with a context length of only 4096", 4096, 5100),
         ("Your input exceeds the context window of this model", None, None),
         ("Input is too long for the requested model", None, None),
+        ("The request is too long for this model", None, None),
+        ("Token limit exceeded", None, None),
+        ("The total number of tokens exceeds the model's limit", None, None),
+        ("Request exceeds the maximum number of tokens", None, None),
+        ("Your request has 5000 tokens, which exceeds the limit of 4096", None, 5000),
+        ("This model supports at most 4096 tokens", None, None),
+        ("Range of input length should be [1, 30720]", None, None),
+        ("The context window is full", None, None),
+        ("输入长度超过模型的最大长度", None, None),
         ({"error": {"message": "No.", "code": "context_length_exceeded"}}, None, None),
         ({"error": "Cannot truncate: n_keep (6000) >= n_ctx (4096)"}, 4096, 6000),
         ({"error": json.dumps({"error": LLAMA})}, 3072, 3500),
@@ -49,6 +58,22 @@ def test_an_overflow_asks_for_a_shorter_request(model, ask, body, limit, used):
         ask()
     assert (error.value.limit, error.value.used, error.value.is_window) == (limit, used, True)
     assert len(model.requests) == 1
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Output token limit exceeded",
+        "Your token has expired: its lifetime is exceeded",
+        "tools[0].function.description is too long",
+        "The request timed out: deadline exceeded",
+    ],
+)
+def test_other_excesses_ask_for_no_shorter_request(model, ask, body):
+    model.script(Error(400, body))
+    with pytest.raises(ModelError) as error:
+        ask()
+    assert not isinstance(error.value, TooLong)
 
 
 def test_ollamas_window_is_the_one_it_was_given(model, ask):

@@ -106,3 +106,14 @@ def test_usage_that_counts_far_more_than_was_sent_does_not_eat_the_window(model,
     ask(chat, "Hello")
     assert ask(chat, prose(500)).status == "done"
     assert ask(conversations.start(chat.owner), prose(500)).status == "done"
+
+
+@pytest.mark.parametrize("turns", [0, 3])
+def test_where_the_reply_allowance_may_be_the_cause_it_is_lowered_first(model, chat, turns):
+    model.resize(32_768)
+    history(chat, turns)
+    model.answer = lambda r: Error(400, NO_FIGURES) if r.tokens + r.max_tokens > 4_096 else "Yes."
+    assert ask(chat, "Hello").status == "done"
+    assert ask(chat, "And now?").status == "done"
+    assert [request.max_tokens for request in model.requests] == [8_192, 2_048, 2_048]
+    assert not chat.compactions.exists()
