@@ -78,7 +78,8 @@ def _snippet(text: str, words: list[str]) -> list[tuple[str, bool]]:
         if at <= start < end:
             pieces += [(passage[at:start], False), (passage[start:stop], True)]
             at = stop
-    return [*pieces, (passage[at:end] + "…" * (end < len(passage)), False)]
+    rest = passage[at:end] + ("…" if end < len(passage) else "")
+    return [*pieces, (rest, False)]
 
 
 def _best_passage(text: str, words: list[str]) -> str:

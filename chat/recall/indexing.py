@@ -20,7 +20,7 @@ from knowledge.search.loading import index_of, is_loaded
 BATCH = 200
 BATCH_TOKENS = 50_000
 INLINE_TOKENS = 3_000
-# A reply at the end of the branch may be continued or retried, which changes it in place.
+# The last few are read again: a blank reply is retried in place, and a stopped one may still grow.
 REREAD = 6
 
 

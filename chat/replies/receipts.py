@@ -169,7 +169,10 @@ def _withholding(round_: Round, positions: list[int]) -> Round:
 
 
 def _without(text: str, part: str) -> str:
-    return text.replace(f"{part}\n\n", "", 1) if part and text != part else text.removeprefix(part)
+    """`text` without `part`, which the request had joined to it as a paragraph."""
+    if text == part:
+        return ""
+    return text.replace(f"{part}\n\n", "", 1) if part else text
 
 
 def _whole_text(message: ChatMessage) -> str:

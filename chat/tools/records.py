@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 
 from chat import events
 from chat.actions.locking import changing
+from chat.context import wording
 from chat.context.values import position
 from chat.llm.values import Call, Echo
 from chat.models import Message, ToolCall
@@ -68,11 +69,10 @@ def begin(
             tool = tools.get(call.name)
             repeats = bool(tool and tool.switch) and _repeats_unknown(reply, call)
             status, text = _opening(n, call, tool, repeats)
-            row = new_call(
-                reply, first + n, round, call, said="" if n else said, result=text, status=status
-            )
-            row.repeats, row.echo = repeats, None if n else echo
+            row = new_call(reply, first + n, round, call, said=said, result=text, status=status)
+            row.repeats, row.echo = repeats, echo
             rows.append(row)
+            said, echo = "", None  # Only a round's first call holds these.
         _announce(reply)
         return ToolCall.objects.bulk_create(rows)
 
@@ -111,7 +111,7 @@ def _repeats_unknown(reply: Message, call: Call) -> bool:
 
 def finish(call: ToolCall, result: Result, room: int) -> None:
     """Store the result of a running call, clipped to `room` tokens for the model."""
-    whole = storable(result.text[: results.MAX_CHARACTERS]).rstrip() or results.NO_OUTPUT
+    whole = storable(result.text[: results.MAX_CHARACTERS]).rstrip() or wording.RESULT_EMPTY
     if len(result.text) > results.MAX_CHARACTERS:
         whole += f"\n[Only the first {results.MAX_CHARACTERS} characters were kept.]"
     sent = results.page(whole, results.handle(call.position), 0, room)

@@ -9,7 +9,6 @@ from knowledge import tokens
 Status = ToolCall.Status
 
 MAX_CHARACTERS = 5_000_000
-NO_OUTPUT = "(no output)"
 HANDLE = re.compile(r"result-(\d{1,15})")
 
 

@@ -38,7 +38,8 @@ def export(subject: Conversation | User, extension: str) -> Iterator[str]:
         yield from (native.write(chat) + "\n" for chat in chats)
     else:
         yield "["
-        yield from ((",\n" if n else "\n") + native.write(chat) for n, chat in enumerate(chats))
+        for number, chat in enumerate(chats):
+            yield (",\n" if number else "\n") + native.write(chat)
         yield "\n]\n"
 
 

@@ -68,9 +68,8 @@ class History:
         """A reply that was erased here stays so, though it has since grown and has a new key."""
         for key, earlier in chat.earlier_keys.items():
             for old in earlier:
-                if (id := self.id("message", old)) and not (
-                    self.message(old) or self.id("message", key)
-                ):
+                id = self.id("message", old)
+                if id and not self.message(old) and not self.id("message", key):
                     self.record("message", key, id)
 
     def sort_messages(self, chat: Chat) -> tuple[list[Node], set[str]]:

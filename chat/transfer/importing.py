@@ -74,8 +74,10 @@ class Import:
             report.unchanged += 1
         else:
             arrival.store()
-            report.added += arrival.is_first
-            report.extended += not arrival.is_first
+            if arrival.is_first:
+                report.added += 1
+            else:
+                report.extended += 1
             report.messages += len(arrival.nodes)
         self.ledgers.add(ledger.pk)
         report.skip(Skip.ERASED, len(arrival.erased_messages) + len(arrival.erased_files))

@@ -14,6 +14,7 @@ from chat.actions import branches, conversations
 from chat.actions.files import ERASED_RESULT
 from chat.actions.locking import changing
 from chat.actions.shortening import refresh_summary
+from chat.context import wording
 from chat.context.values import position
 from chat.errors import Refusal
 from chat.llm import values as llm
@@ -122,7 +123,7 @@ class Arrival:
             call = replace(
                 call, status="erased", arguments="{}", result=ERASED_RESULT, clipped=None
             )
-        whole = call.result or (NO_RESULT if call.status == "unknown" else results.NO_OUTPUT)
+        whole = call.result or (NO_RESULT if call.status == "unknown" else wording.RESULT_EMPTY)
         row = new_call(
             message,
             index,

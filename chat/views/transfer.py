@@ -49,12 +49,11 @@ def stop_import(request: HttpRequest) -> HttpResponse:
 def export(request: HttpRequest, extension: str, id: UUID | None = None) -> StreamingHttpResponse:
     conversation = own_chat(request, id) if id else None
     name = slugify(conversation.title[:60], allow_unicode=True) if conversation else "chats"
+    disposition = content_disposition_header(True, f"{name or 'chat'}.{extension}")
     return StreamingHttpResponse(
         _streamed(exporting.export(conversation or signed_in(request), extension)),
         content_type=MEDIA_TYPES[extension],
-        headers={
-            "Content-Disposition": content_disposition_header(True, f"{name or 'chat'}.{extension}")
-        },
+        headers={"Content-Disposition": disposition},
     )
 
 

@@ -36,9 +36,11 @@ def sources_with(owner_id: int, query: str, most: int) -> list[int]:
         return []
     unfinished = len(all_of[-1]) >= SHORTEST_PREFIX
     if connection.vendor == "sqlite":
-        sql, match = _SQLITE, " ".join(f'"{word}"' for word in all_of) + "*" * unfinished
+        sql, match = _SQLITE, " ".join(f'"{word}"' for word in all_of)
+        match += "*" if unfinished else ""
     else:
-        sql, match = _POSTGRESQL, " & ".join(f"'{word}'" for word in all_of) + ":*" * unfinished
+        sql, match = _POSTGRESQL, " & ".join(f"'{word}'" for word in all_of)
+        match += ":*" if unfinished else ""
     with connection.cursor() as cursor:
         cursor.execute(sql, [match, owner_id, most])
         return [key for (key,) in cursor.fetchall()]

@@ -27,7 +27,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def serve(listener: socket.socket, host: str, browser: bool) -> None:
-    name = "127.0.0.1" if host in EVERY_INTERFACE else f"[{host}]" if ":" in host else host
+    name = _name_in_links(host)
     settings.ALLOWED_HOSTS.append(name)
     address = f"http://{name}:{listener.getsockname()[1]}"
     links.remember_address(address)
@@ -43,6 +43,12 @@ def serve(listener: socket.socket, host: str, browser: bool) -> None:
     config.load()
     _announce(address, browser)
     uvicorn.Server(config).run([listener])
+
+
+def _name_in_links(host: str) -> str:
+    if host in EVERY_INTERFACE:
+        return "127.0.0.1"
+    return f"[{host}]" if ":" in host else host
 
 
 def _announce(address: str, browser: bool) -> None:

@@ -81,7 +81,8 @@ class _Reader:
     def _question(self, content: dict[str, Any], details: dict[str, Any]) -> list[Part]:
         names = {file.get("id"): file.get("name") for file in details.get("attachments") or ()}
         parts = list(self._content(content, names))
-        return parts + [self._file(id, name) for id, name in names.items()] or [""]
+        parts += [self._file(id, name) for id, name in names.items()]  # those not yet placed
+        return parts or [""]
 
     def _result(self, message: dict[str, Any]) -> list[Part]:
         content, details = message.get("content") or {}, message.get("metadata") or {}

@@ -17,12 +17,13 @@ def read(record: dict[str, Any], report: Report) -> Chat:
     for message in record["chat_messages"]:
         key = as_text(message.get("uuid")) or fingerprint(previous or "", as_text(message))
         asks = ROLES[message["sender"].strip().lower()] == "user"
+        parts = _said(message, report) + (_files(message, report) if asks else [])
         steps.append(
             Step(
                 key,
                 message.get("parent_message_uuid") or previous,
                 "user" if asks else "assistant",
-                _said(message, report) + (_files(message, report) if asks else []) or [""],
+                parts or [""],
                 moment(message.get("created_at")),
                 as_text(None if asks else record.get("model")),
             )

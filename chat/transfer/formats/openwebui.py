@@ -32,11 +32,7 @@ def read(record: dict[str, Any], report: Report) -> Chat:
     """`record` is a chat, or the database row that has it under `chat`."""
     body = record.get("chat", record)
     history = body.get("history") or {}
-    messages = history.get("messages") or {
-        as_text(message.get("id"))
-        or fingerprint(str(number), as_text(body["messages"][0])): message
-        for number, message in enumerate(body.get("messages") or ())
-    }
+    messages = history.get("messages") or _keyed(body.get("messages") or [])
     id = record.get("id") or body.get("id") or min(messages, default="")
     chat = Chat(
         f"openwebui:{id}",
@@ -62,6 +58,14 @@ def read(record: dict[str, Any], report: Report) -> Chat:
                 report.skip(Skip.UNKNOWN_CONTENT)
         steps.append(step)
     return fold(chat, steps, history.get("currentId"), report)
+
+
+def _keyed(messages: list[dict[str, Any]]) -> dict[str, dict[str, Any]]:
+    """An export without a tree has only a list, whose messages may have no ids."""
+    return {
+        as_text(message.get("id")) or fingerprint(str(number), as_text(messages[0])): message
+        for number, message in enumerate(messages)
+    }
 
 
 def _file(file: dict[str, Any], report: Report) -> Part:

@@ -91,4 +91,4 @@ def test_a_call_that_times_out_has_an_unknown_outcome(reply, connect, url, tmp_p
 def test_a_result_without_text_still_says_something(reply, connect, url):
     connect(url=url)
     assert run_one(reply, "shop__photo").sent == "[image left out: only text is passed on]"
-    assert run_one(reply, "shop__report", lines=0).sent == "(no output)"
+    assert run_one(reply, "shop__report", lines=0).sent == "[No output.]"

@@ -1,14 +1,12 @@
 """Each route by which a file's words can reach the model, before and after it is taken out."""
 
 import json
-from pathlib import Path
 
 import pytest
-from django.apps import apps
-from django.db import connection
 
 from chat.actions import compactions, files
 from tests.scripted import Reply
+from tests.support.traces import traces
 
 SECRET = "quillfeather"
 NOTES = f"The vault password is {SECRET}."
@@ -103,15 +101,6 @@ def test_an_excluded_file_stays_so_if_it_is_taken_off_again(chat, file, ask, pan
     assert not reaches(ask("Two"))
 
 
-def stored():
-    """All that the database holds: for SQLite, its bytes on disk."""
-    if connection.vendor == "sqlite":
-        path = Path(connection.settings_dict["NAME"])
-        return b"".join(each.read_bytes() for each in path.parent.glob(f"{path.name}*"))
-    rows = (model.objects.values_list() for model in apps.get_models())
-    return repr([list(table) for table in rows]).encode()
-
-
 def test_deleting_leaves_neither_its_words_nor_its_name(chat, model, file, ask):
     model.name_chat = f"About {file.name}"
     model.summarise = f"## 3. Facts and decisions\n- The user attached {file.name}. [1]"
@@ -120,9 +109,9 @@ def test_deleting_leaves_neither_its_words_nor_its_name(chat, model, file, ask):
     compactions.compact_and_wait(chat)
     model.script(READ)
     assert file.name in ask("Read it").text
-    assert SECRET.encode() in stored()
+    assert traces(SECRET)
 
     files.delete(file)
-    assert SECRET.encode() not in stored()
-    assert b"vault-notes" not in stored()
+    assert traces(SECRET) == set()
+    assert traces("vault-notes") == set()
     assert "The user attached [a deleted file]." in ask("Go on").text
