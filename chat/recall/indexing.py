@@ -70,8 +70,9 @@ def caught_up(conversation: Conversation, before: int) -> KnowledgeBase:
 
 
 def resume() -> None:
-    """Enqueue chats that changed since they were last indexed."""
-    behind = Conversation.objects.exclude(knowledge__synced=F("version"))
+    """Enqueue chats that changed since they were last indexed. A reply's end enqueues its own."""
+    replying = Message.objects.filter(status=Message.Status.RUNNING).values("conversation")
+    behind = Conversation.objects.exclude(knowledge__synced=F("version")).exclude(pk__in=replying)
     for pk in behind.filter(active_at__isnull=False).values_list("pk", flat=True)[:20]:
         index_chat.delay_on_commit(str(pk))
 

@@ -138,6 +138,10 @@ def test_the_sweep_finds_chats_that_changed_since_they_were_indexed(chat, enqueu
         say(chat, "The ferry is red.")
         chat.active_at = timezone.now()
         chat.save()
+    chat.messages.update(status="running")
+    recall.resume()
+    assert enqueued == []
+    chat.messages.update(status="done")
     recall.resume()
     assert enqueued.pop() == (recall.index_chat, (str(chat.pk),))
     recall.index_chat(str(chat.pk))
