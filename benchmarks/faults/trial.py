@@ -57,7 +57,10 @@ class Trial:
             self.name = f"{self.site.mode} {number} {name}"
             if re.search(only, self.name):
                 self.chance = random.Random(f"{self.seed} {self.name}")
-                await (self.blow(kind) if isinstance(kind, str) else self.mishaps(kind))
+                try:
+                    await (self.blow(kind) if isinstance(kind, str) else self.mishaps(kind))
+                except Exception:
+                    self.breach(f"the round broke off\n{traceback.format_exc()}")
                 self.read_log(outage=name.startswith(("restart", "fill")))
                 print(self.name, file=sys.stderr)
         if self.site.model.half_summaries or self.site.model.violations:
@@ -141,7 +144,7 @@ class Trial:
 
     def report(self):
         rows = [
-            f"  {name}: {count}, all well after at most {max(self.recoveries[name]):.1f} s"
+            f"  {name}: {count}, all well after at most {max(self.recoveries[name], default=0):.1f} s"
             for name, count in sorted(self.faults.items())
         ]
         rows += [f"  {name}: {count}" for name, count in sorted(self.tally.items())]

@@ -64,18 +64,18 @@ class Runner:
         self.error = records.interrupted()
         work = _running[self.reply.pk] = asyncio.create_task(self.answer())
         saving = asyncio.create_task(self.live.keep_saving())
-        aside = self.live.keep_pushing(), self.watch_for_silence()
-        tasks = work, saving, *map(asyncio.create_task, aside)
+        aside = [*map(asyncio.create_task, (self.live.keep_pushing(), self.watch_for_silence()))]
         try:
             await asyncio.wait([work, saving], return_when=asyncio.FIRST_COMPLETED)
         finally:
             if _running.get(self.reply.pk) is work:
                 del _running[self.reply.pk]
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
-            with suppress(ObjectDoesNotExist):
-                await in_database(self.finish)
+            await _end(work, *aside)
+            try:
+                with suppress(ObjectDoesNotExist):
+                    await in_database(self.finish)
+            finally:
+                await _end(saving)  # It has kept the lease while `finish` waited for its turn.
 
     def finish(self) -> None:
         if self.sent and self.sent is not self.accounted:
@@ -186,6 +186,14 @@ class Runner:
             self.waits_for = reason
             async with self.telling:
                 await in_database(records.wait, self.reply, reason)
+
+
+async def _end(*tasks: asyncio.Task[None]) -> None:
+    for task in tasks:
+        task.cancel()
+    for outcome in await asyncio.gather(*tasks, return_exceptions=True):
+        if isinstance(outcome, Exception) and not isinstance(outcome, Stopped):
+            logger.error("A part of a reply failed", exc_info=outcome)
 
 
 def _room_for_results(sent: Prepared) -> int:

@@ -1,6 +1,7 @@
 """The threads on which replies use the database."""
 
 import asyncio
+import logging
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -15,6 +16,8 @@ T = TypeVar("T")
 RETRY_SECONDS = 1
 LONGEST_OUTAGE_SECONDS = 600
 
+logger = logging.getLogger(__name__)
+
 _working = ThreadPoolExecutor(4, "reply")
 _saving = ThreadPoolExecutor(1, "reply-saving")
 
@@ -25,9 +28,10 @@ async def in_database(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -
     while True:
         try:
             return await _on(_working, lambda: work(*args, **kwargs))
-        except OperationalError:
+        except OperationalError as error:
             if time.monotonic() > deadline:
                 raise
+            logger.warning("A reply waits for the database: %s", str(error).partition("\n")[0])
         await asyncio.sleep(RETRY_SECONDS)
 
 
