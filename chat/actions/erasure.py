@@ -1,8 +1,10 @@
 """Erased means erased: the words, and everything that was derived from them."""
 
+from collections.abc import Sequence
 from functools import partial
+from itertools import groupby
 
-from django.db import transaction
+from django.db import DEFAULT_DB_ALIAS, transaction
 from django.db.models import F, Q, QuerySet
 
 from chat import events, recall, tools
@@ -20,9 +22,14 @@ ERASED_RESULT = "[This result quoted a message that the user has erased.]"
 
 def forget(message: Message) -> None:
     """Erase all its versions. Their empty nodes stay, so that later messages keep their place."""
-    conversation, depth = message.conversation, message.depth
+    _forget([message])
+
+
+def _forget(run: Sequence[Message]) -> None:
+    """`run` is messages of one chat at consecutive depths."""
+    conversation, depth, last = run[0].conversation, run[0].depth, run[-1].depth
     with changing(conversation):
-        ids = list(message.versions().values_list("pk", flat=True))
+        ids = [pk for message in run for pk in message.versions().values_list("pk", flat=True)]
         versions = Message.objects.filter(pk__in=ids)
         first = titles.first_question(conversation)
         _cancel(versions)
@@ -43,13 +50,13 @@ def forget(message: Message) -> None:
             lease_until=None,
         )
         recall.forget(conversation, ids)
-        pins = Pin.objects.filter(source__conversation=conversation, since__lte=depth)
+        pins = Pin.objects.filter(source__conversation=conversation, since__lte=last)
         _erase_pins(
             pins.filter(
                 Q(source__in=ids) | Q(source__depth__gte=depth, since__lt=F("source__depth"))
             )
         )
-        _erase_summaries(conversation, depth)
+        _erase_summaries(conversation, depth, last)
         if not first or depth <= first.depth + 1:
             _retitle(conversation)
         _erase_copies(
@@ -77,9 +84,10 @@ def clear(conversation: Conversation) -> None:
             conversation.preambles.all(),
             conversation.tool_calls.only("conversation"),
             File.objects.filter(base=conversation.knowledge_id).only("pk"),
-            conversation.messages.only("conversation"),
         ):
             rows.delete()
+        # Nothing refers to them any more, and `delete` would load each one to find that out.
+        conversation.messages.all()._raw_delete(DEFAULT_DB_ALIAS)
         Conversation.objects.filter(pk=conversation.pk).update(
             returned_draft="", nudge_dismissed=False, sample=False
         )
@@ -116,10 +124,10 @@ def _erase_pins(pins: QuerySet[Pin]) -> None:
     pins.delete()
 
 
-def _erase_summaries(conversation: Conversation, depth: int) -> None:
+def _erase_summaries(conversation: Conversation, first: int, last: int) -> None:
     """A digest stands in until the stretch has been summarised again."""
-    conversation.pieces.filter(start__lte=depth, end__gt=depth).delete()
-    conversation.summaries.filter(end__gt=depth).only("conversation").delete()
+    conversation.pieces.filter(start__lte=last, end__gt=first).delete()
+    conversation.summaries.filter(end__gt=first).only("conversation").delete()
     conversation.compactions.exclude(failure="").update(failure="")
     summaries.interrupt(conversation, error="")
     refresh_summary(conversation)
@@ -127,8 +135,12 @@ def _erase_summaries(conversation: Conversation, depth: int) -> None:
 
 def _erase_copies(conversation: Conversation, which: Q) -> None:
     copies = Message.objects.filter(which, origin__conversation=conversation)
-    for copy in copies.exclude(status=Message.Status.FORGOTTEN).select_related("conversation"):
-        forget(copy)
+    copies = copies.exclude(status=Message.Status.FORGOTTEN).order_by("conversation", "depth")
+    numbered = enumerate(copies)
+    for _, run in groupby(
+        numbered, lambda pair: (pair[1].conversation_id, pair[1].depth - pair[0])
+    ):
+        _forget([copy for _, copy in run])
 
 
 def _retitle(conversation: Conversation) -> None:
