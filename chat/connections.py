@@ -83,7 +83,8 @@ def startup_model() -> LanguageModel:
     server's disturbs nothing that was learned or set.
     """
     url, name = _startup()
-    if model := available().filter(connection__startup=True, name=name).first():
+    models = LanguageModel.objects.select_related("connection")
+    if model := models.filter(connection__startup=True, connection__url=url, name=name).first():
         return model
     provider = providers.recognise(url) if url else providers.BUILTIN
     connection, _ = Connection.objects.get_or_create(

@@ -19,7 +19,8 @@ def switch_to(message: Message) -> None:
     conversation = message.conversation
     with changing(conversation):
         aside = conversation.messages.filter(on_branch=False)
-        rows = list(aside.order_by("pk").values_list("pk", "parent", "depth"))
+        # Asked for in any other order, SQLite reads the whole chat to find them.
+        rows = sorted(aside.order_by("depth").values_list("pk", "parent", "depth"))
         parents = {pk: parent for pk, parent, _depth in rows}
         if message.pk not in parents:
             return

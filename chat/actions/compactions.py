@@ -170,6 +170,8 @@ def _strike_from_pieces(conversation: Conversation, struck: Statement, end: int)
     summaries.interrupt(conversation)
     for piece in conversation.pieces.filter(start__lte=struck.last, end__gt=struck.first):
         kept = [statement for statement in piece.statements if statement.text != struck.text]
+        if len(kept) == len(piece.lines):
+            continue
         piece.hold(kept)
         piece.created_at = timezone.now()  # An earlier summary is composed anew if it returns.
         piece.save(update_fields=["lines", "tokens", "created_at"])

@@ -1,4 +1,4 @@
-"""Rows to the planner's values: the end of a branch, in three queries however long it is."""
+"""Rows to the planner's values: the end of a branch, in a few queries however long it is."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -114,6 +114,9 @@ class Loader:
 
     def _rounds(self, span: tuple[int, int], echoed: int | None) -> dict[int, list[Round]]:
         calls = ToolCall.objects.filter(conversation=self.conversation, position__range=span)
+        rounds: dict[int, list[Round]] = defaultdict(list)
+        if not calls.exists():  # The query below takes several times as long to build.
+            return rounds
         columns = ["message", "round", "position", "call_id", "name", "withheld"]
         columns += ["call_tokens", "said_tokens", "sent_tokens"]
         if self.words:
@@ -127,7 +130,6 @@ class Loader:
             columns += ["arguments", "said", "echo", "result_text"]
         excluded = knowledge.File.objects.filter(quoted_by=OuterRef("pk"), excluded=True)
         calls = calls.annotate(withheld=Exists(excluded)).order_by("message", "position")
-        rounds = defaultdict(list)
         for (message, _), group in groupby(
             calls.values(*columns), lambda row: (row["message"], row["round"])
         ):

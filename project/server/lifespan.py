@@ -1,6 +1,7 @@
 """What a web process does beside answering requests."""
 
 import asyncio
+import gc
 import logging
 import threading
 import time
@@ -55,3 +56,4 @@ def _warm_up() -> None:
     connections.warm_up()
     time.sleep(FIRST_PAGE_SECONDS)  # Loading the vocabulary holds the GIL.
     tokens.encoding()
+    gc.freeze()  # Or each full collection would stop every reply to look through all the modules.
