@@ -158,10 +158,21 @@ def _write_wanted(job: SummaryJob) -> bool:
         pass
     with changing(job.conversation):
         unchanged = job.held().filter(**{name: getattr(job, name) for name in wanted}).exists()
-        if not unchanged or writer.ends(job) != ends:
+        if not unchanged or writer.ends(job) != ends or _asks_for_more(job):
             return False
         _end(job, Status.IDLE)
     return True
+
+
+def _asks_for_more(job: SummaryJob) -> bool:
+    """/compact must cut further if the chat has grown meanwhile, or the window proved smaller."""
+    if not job.asked:
+        return False
+    now = transcripts.situation(job.conversation)
+    plan = planner.plan_up_to(now.transcript, now.budget, job.asked)
+    if not plan or plan.reach.summary <= job.asked:
+        return False
+    return job.renew(asked=max(plan.reach.summary, planner.manual_cut(now.transcript, now.budget)))
 
 
 def _end(job: SummaryJob, status: SummaryJob.Status, error: str = "") -> None:

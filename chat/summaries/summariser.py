@@ -54,10 +54,7 @@ class Summariser:
         self.renewed = time.monotonic()
         self.spent = Spent()
         self.chat_target = connections.resolve(job.conversation)
-        self.target = self._ready()
-        self.budget = transcripts.budget(job.conversation, self.target)
-        free = int(self.budget.room * FILL) - notes.PROMPT_TOKENS - count(job.focus)
-        self.room = max(min(free, LONGEST_READ), SHORTEST_READ)
+        self._fit(self._ready())
 
     def ask(self, sources: Sequence[Source], tokens: int, *, merging: bool) -> list[Statement]:
         """Notes of about `tokens`. The rest of the allowance is for a model that thinks first."""
@@ -73,10 +70,21 @@ class Summariser:
             self.spent.completion_tokens += answer.usage.completion
         return notes.read(answer, sources)
 
-    def read_less(self, than: int) -> bool:
+    def read_less(self, error: llm.TooLong, than: int) -> bool:
         """After the server refused a request as too long. False if no less would be of use."""
+        if error.is_window and error.limit and error.limit < self.target.window:
+            connections.learn_window(self.target, error.limit)
+            self.chat_target = connections.resolve(self.job.conversation)
+            self._fit(connections.summariser(self.chat_target))
+            if self.room < than:
+                return True
         self.room = min(self.room, than) // 2
         return self.room >= SHORTEST_READ
+
+    def _fit(self, target: Target) -> None:
+        self.target, self.budget = target, transcripts.budget(self.job.conversation, target)
+        free = int(self.budget.room * FILL) - notes.PROMPT_TOKENS - count(self.job.focus)
+        self.room = max(min(free, LONGEST_READ), SHORTEST_READ)
 
     def _ready(self) -> Target:
         if not self.chat_target.ready:

@@ -75,8 +75,8 @@ class Writer:
             try:
                 share = wanted * size // stretch.tokens
                 statements += self.summariser.ask(batch, share, merging=False)
-            except TooLong:
-                if self.summariser.read_less(than=size):
+            except TooLong as error:
+                if self.summariser.read_less(error, than=size):
                     return
                 raise
             except Unsound as unsound:
@@ -100,8 +100,8 @@ class Writer:
             merged = (
                 self.summariser.ask(_as_sources(rest), share // 3, merging=True) if rest else []
             )
-        except TooLong:
-            self.merges = self.summariser.read_less(than=room)
+        except TooLong as error:
+            self.merges = self.summariser.read_less(error, than=room)
             return
         except Unsound:
             self.merges = False  # The pieces are sound, and can be squeezed into their share.

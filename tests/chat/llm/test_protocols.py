@@ -122,6 +122,14 @@ def test_mistrals_reasoning_parts_and_groqs_usage_are_read(model, ask):
     assert finished.usage == Usage(9, 2)
 
 
+def test_llama_cpps_cached_tokens_count_once(model, ask):
+    usage = {"prompt_tokens": 900, "completion_tokens": 2}
+    usage["prompt_tokens_details"] = {"cached_tokens": 800}
+    timings = {"cache_n": 800, "prompt_n": 100}
+    model.script(streamed({"content": "Hi"}, reason="stop", usage=usage, timings=timings))
+    assert ask()[-1].usage == Usage(900, 2)
+
+
 def test_ollama_gets_the_window_and_may_not_truncate(model, ask):
     ask(provider="ollama")
     assert model.requests[0].body["truncate"] is False

@@ -3,9 +3,11 @@
 import pytest
 
 from chat import connections
-from chat.actions import conversations, files
+from chat.actions import compactions, conversations, files
+from chat.models import LanguageModel
 from chat.state import transcripts
 from tests.scripted import Error
+from tests.support import samples
 from tests.support.histories import history, prose
 from tests.support.talking import ask
 
@@ -117,3 +119,17 @@ def test_where_the_reply_allowance_may_be_the_cause_it_is_lowered_first(model, c
     assert ask(chat, "And now?").status == "done"
     assert [request.max_tokens for request in model.requests] == [8_192, 2_048, 2_048]
     assert not chat.compactions.exists()
+
+
+def test_old_images_go_when_there_are_too_many_bytes_and_reach_no_summariser(model, chat):
+    LanguageModel.objects.filter(pk=connections.startup_model().pk).update(sees_images=True)
+    too_large = Error(413, b"<h1>413 Request Entity Too Large</h1>")
+    model.answer = lambda r: too_large if sum(m["images"] for m in r.messages) > 1 else "A ferry."
+    for colour in ("teal", "red"):
+        files.attach(chat, f"{colour}.png", samples.image((750, 400), color=colour))
+        assert ask(chat, f"What is this? {prose(60)}").status == "done"
+    assert model.requests[-1].messages[-1]["images"] == 1
+
+    history(chat, 5)
+    assert compactions.compact_and_wait(chat).summary.written
+    assert not any(m["images"] for request in model.summaries for m in request.messages)

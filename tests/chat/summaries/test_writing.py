@@ -7,6 +7,7 @@ from django.db import connection
 from chat import connections
 from chat.actions import compactions, conversations, erasure, files, messages, summaries, upkeep
 from chat.errors import Refusal
+from chat.llm import patience
 from chat.state import transcripts
 from tests.scripted import Error, Reply
 from tests.scripted.script import summarise
@@ -327,3 +328,31 @@ def test_the_question_lapses_once_no_summary_is_needed(model, chat, client, host
     compactions.lift(chat)
     assert "sending about" not in client.get(chat.get_absolute_url()).text
     assert not model.summaries
+
+
+def test_the_summariser_learns_the_window_and_compact_then_cuts_for_it(model, chat, settings):
+    settings.WINDOW, model.reports_window = None, False
+    model.counter = lambda text: len(text.split())
+    history(chat, 100)
+    compaction = compactions.compact_and_wait(chat)
+    assert sum(request.status == 400 for request in model.summaries) == 1
+    assert compaction.summary.written
+    assert not transcripts.situation(chat).due
+    assert connections.resolve(chat).window == 4_096
+
+
+def test_a_summary_may_take_long_but_not_fall_silent(model, chat, monkeypatch):
+    monkeypatch.setattr(patience, "BETWEEN_WORDS", 1)
+    model.script_summaries(Reply(f"- {prose(20)}", pace=0.06), Reply("- Half", then="hang"))
+    history(chat, 5)
+    assert compactions.compact_and_wait(chat).summary.written
+    history(chat, 5)
+    assert "silent" in compactions.compact_and_wait(chat).failure
+
+
+def test_compact_never_makes_a_chat_larger(model, chat):
+    history(chat, 4, words=20)
+    model.summarise = prose(400)
+    before = transcripts.situation(chat).size
+    assert "no shorter" in compactions.compact_and_wait(chat).failure
+    assert transcripts.situation(chat).size < before
