@@ -52,6 +52,7 @@ class Due:
 
 class ChatConsumer(AsyncWebsocketConsumer):
     pumps: tuple[asyncio.Task[None], ...] = ()
+    meter_timer: asyncio.TimerHandle | None = None
     open = True
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
@@ -119,13 +120,16 @@ class ChatConsumer(AsyncWebsocketConsumer):
         self._catch_up(None)
 
     async def context_changed(self, event: Event) -> None:
+        if self.meter_timer:
+            self.meter_timer.cancel()
         self._redraw(self.tab.context)
 
     models_changed = context_changed
 
     async def list_changed(self, event: Event) -> None:
         self._redraw(self.tab.chats)
-        asyncio.get_running_loop().call_later(METER_SECONDS, self._redraw, self.tab.context)
+        loop = asyncio.get_running_loop()
+        self.meter_timer = loop.call_later(METER_SECONDS, self._redraw, self.tab.context)
 
     async def draft_returned(self, event: Event) -> None:
         data = {"id": event["send_id"], "text": event["text"], "reason": event["reason"]}
