@@ -2,10 +2,13 @@
 
 import random
 import re
+import textwrap
 from collections import defaultdict
 from functools import cache
 from itertools import pairwise
 from pydoc_data.topics import topics
+
+from tests.support.samples import pdf
 
 WORDS = 100
 DIFFERENT = 5_000  # A longer chat repeats its messages.
@@ -42,3 +45,8 @@ def markdown(words, seed):
 def message(depth):
     write = markdown if depth % 2 else prose
     return write(WORDS, depth % DIFFERENT)
+
+
+def report(pages):
+    """A PDF with 350 words on each page."""
+    return pdf(*(textwrap.fill(prose(350, page), 110) for page in range(pages)))

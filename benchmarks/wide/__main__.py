@@ -1,5 +1,4 @@
 import argparse
-from collections import defaultdict
 from pathlib import Path
 
 from benchmarks.scratch import scratch_site
@@ -14,17 +13,18 @@ def main():
     options = parser.parse_args()
     with scratch_site(128_000) as model:
         from benchmarks import library
-        from benchmarks.wide.actions import Session
+        from benchmarks.wide import actions, turn
 
         model.records = 1
         library.stock(options.keep)
-        rows = defaultdict(list)
-        for scale in (1, 10):
-            for name, cost in Session(scale).costs():
-                rows[name].append(cost)
-    print("| Milliseconds (of processor time), queries | Usual | Ten times |\n|---|---|---|")
-    for name, costs in rows.items():
-        print(f"| {name} | {' | '.join(map(str, costs))} |")
+        table({f"{n:,} messages": turn.stages(n) for n in (10, 1_000, 50_000)})
+        table({"Usual": list(actions.costs(1)), "Ten times": list(actions.costs(10))})
+
+
+def table(columns):
+    print(f"\n| Time, queries | {' | '.join(columns)} |\n|{'---|' * (len(columns) + 1)}")
+    for row in zip(*columns.values(), strict=True):
+        print(f"| {row[0][0]} | {' | '.join(str(cost) for _, cost in row)} |")
 
 
 if __name__ == "__main__":

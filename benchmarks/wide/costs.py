@@ -7,11 +7,10 @@ from django.db import connection
 @dataclass(frozen=True, order=True)
 class Cost:
     seconds: float
-    processor: float
     queries: int
 
     def __str__(self):
-        return f"{1000 * self.seconds:,.0f} ({1000 * self.processor:,.0f}), {self.queries}"
+        return f"{1000 * self.seconds:,.0f} ms, {self.queries}"
 
 
 def once(action):
@@ -22,11 +21,14 @@ def once(action):
         return execute(sql, *rest)
 
     with connection.execute_wrapper(counted):
-        clock, processor = time.perf_counter(), time.thread_time()
+        started = time.perf_counter()
         action()
-        return Cost(time.perf_counter() - clock, time.thread_time() - processor, len(queries))
+        return Cost(time.perf_counter() - started, len(queries))
+
+
+def middle(costs):
+    return sorted(costs)[len(costs) // 2]
 
 
 def repeated(action):
-    """The median of five."""
-    return sorted(once(action) for _ in range(5))[2]
+    return middle([once(action) for _ in range(5)])
