@@ -5,7 +5,16 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Prefetch, QuerySet, prefetch_related_objects
+from django.db.models import (
+    F,
+    OuterRef,
+    Prefetch,
+    QuerySet,
+    Subquery,
+    Sum,
+    prefetch_related_objects,
+)
+from django.db.models.functions import Least
 
 from chat.context.values import Reach
 from chat.models import Attachment, Compaction, Conversation, Message, ToolCall
@@ -14,6 +23,8 @@ from chat.state import transcripts
 
 PAGE = 20
 PAGE_CHARACTERS = 20_000
+SHOWN_RESULT_TOKENS = 500
+CALL_MARKUP = 500  # characters around each tool call
 LEAD_IN = 6  # messages shown above one that was linked to
 
 # Past these, a message shows its start and offers the rest.
@@ -107,13 +118,20 @@ def _before(conversation: Conversation, depth: int, size: int) -> list[Message]:
 
 def _page(messages: QuerySet[Message], size: int = PAGE) -> list[Message]:
     page, characters = [], 0
-    for message in messages[:size]:
+    for message in messages.annotate(call_characters=_call_characters())[:size]:
         page.append(message)
         characters += min(len(message.text), SHOWN_CHARACTERS[message.role])
-        characters += len(message.reasoning)
+        characters += len(message.reasoning) + (message.call_characters or 0)
         if characters > PAGE_CHARACTERS and len(page) > 1:
             break
     return page
+
+
+def _call_characters() -> Subquery:
+    """About how much a message's tool calls put on the page, without reading their text."""
+    tokens = F("said_tokens") + F("call_tokens") + Least("sent_tokens", SHOWN_RESULT_TOKENS)
+    calls = ToolCall.objects.filter(message=OuterRef("pk")).values("message")
+    return Subquery(calls.annotate(size=Sum(4 * tokens + CALL_MARKUP)).values("size"))
 
 
 def _stretch(conversation: Conversation, messages: list[Message]) -> Stretch:

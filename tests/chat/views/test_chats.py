@@ -7,8 +7,10 @@ from django.utils import timezone
 from pytest_django.asserts import assertContains, assertNotContains
 
 from chat.actions import compactions, conversations
+from chat.llm.values import Call
 from chat.models import Conversation
 from chat.pages import listing
+from chat.tools.records import new_call
 from tests.support.histories import fill, numbered
 
 pytestmark = pytest.mark.usefixtures("model")
@@ -40,6 +42,16 @@ def test_opening_a_long_chat_takes_as_many_queries_as_a_short_one(client, owner)
 def test_a_page_of_huge_messages_stays_small(client, chat):
     fill(chat, numbered(10, "word " * 9000))
     assert len(client.get(chat.get_absolute_url()).content) < 200_000
+
+
+def test_tool_calls_count_towards_the_size_of_a_page(client, chat):
+    call = Call("1", "read_file", "{}")
+    for reply in fill(chat, numbered(10))[1::2]:
+        for index in range(10):
+            new_call(reply, index, 0, call, result="word " * 400).save()
+    page = client.get(chat.get_absolute_url())
+    assertContains(page, "Answer 9.")
+    assertNotContains(page, "Answer 7.")
 
 
 def test_a_link_past_the_end_opens_the_end(client, chat):
