@@ -46,6 +46,11 @@ const swaps = {
     htmx.process(timeline);
   },
 
+  fill(contents, target) {
+    morphChildren(target, contents.childNodes);
+    htmx.process(target);
+  },
+
   grow(update) {
     const text = timeline.querySelector(`.running #${update.dataset.into}`);
     if (text) morphChildren(text, update.children, text.children[update.dataset.keep] ?? null);

@@ -3,6 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from chat.actions.files import attach
 from tests.browser.chatting import composer, visit
 from tests.scripted import Reply
 from tests.support import samples
@@ -193,3 +194,17 @@ def test_ten_files_and_fifty_tool_calls_go_through_every_step(page, box, model, 
     expect(page.locator("#files-removed .file-name")).to_have_text(gone[::-1])
     results = [each["content"] for each in request.messages if each["role"] == "tool"]
     assert listed.count("read_file") == 50 - sum(len(result) > 300 for result in results)
+
+
+def test_files_behind_show_more_stay_shown_and_up_to_date(page, chat):
+    for number in range(17):
+        attach(chat, f"n{number}.txt", f"Note {number}".encode())
+    attached = visit(page, chat).locator("#files-attached")
+    attached.get_by_text("Show more (2 left)").click()
+    expect(attached.locator(".file-row:visible")).to_have_count(17)
+
+    attached.get_by_role("button", name="Actions for n1.txt").click()
+    attached.get_by_role("button", name="Exclude").click()
+    expect(page.locator("#files-excluded")).to_contain_text("n1.txt")
+    expect(attached.locator(".file-row:visible")).to_have_count(16)
+    expect(attached.get_by_role("link", name="n0.txt")).to_be_visible()

@@ -58,4 +58,8 @@ def test_with_no_model_configured_the_starter_answers(visitor, starter, tmp_path
         expect(page.get_by_text("This is the tiny starter model")).to_be_visible()
         say(page, "Count from one to five.")
         expect(page.get_by_role("button", name="Regenerate")).to_be_attached(timeout=90_000)
+
+        page.get_by_role("button", name="Dismiss").click()
+        page.reload()
+        expect(page.get_by_text("This is the tiny starter model")).to_be_hidden()
         page.close()
