@@ -9,6 +9,7 @@ const toEnd = document.getElementById("to-end");
 let held = null;
 let heldVersion = "";
 let opened = null;
+let justOpened = null;
 
 const atEnd = () => scroller.scrollTop > -2 && !timeline.querySelector(".newer");
 const version = (message) => message?.querySelector(".versions")?.textContent;
@@ -64,6 +65,15 @@ timeline.addEventListener("click", ({ target }) => {
     scroller.scrollTop += top(summary) - before;
     if (opened.open) reveal(opened);
   });
+}, { capture: true });
+
+// Revealing moves the page under the pointer, so the rest of a double click must not press a button.
+timeline.addEventListener("click", (event) => {
+  if (event.detail < 2 || !justOpened) justOpened = event.target.closest("summary");
+  else if (event.target.closest("a, button, summary")) {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }
 }, { capture: true });
 
 timeline.addEventListener("htmx:afterSwap", ({ target }) => {

@@ -142,3 +142,14 @@ def test_a_fact_from_turn_3_comes_back_word_for_word_1000_turns_later(page, chat
     expect(reply).to_contain_text("Recalled")
     choose(page, int(reply.get_attribute("data-order")), "What the model saw")
     expect(page.locator(".receipt", has_text="Recalled")).to_contain_text(fact)
+
+
+def test_a_double_click_on_the_last_marker_opens_it_and_presses_nothing(page, chat):
+    history(chat, 10)
+    compactions.compact_and_wait(chat)
+    chat.compactions.update(trigger="threshold")
+    visit(page, chat)
+    opened(page)
+    button(marker(page), "Undo").dispatch_event("click", {"detail": 2})
+    ask(page, "Go on")
+    expect(marker(page)).to_have_attribute("open", "")
