@@ -7,6 +7,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.chatting import composer, send
 from tests.scripted import Reply
 from tests.support.processes import Server, eventually
 from tests.support.services import Postgres, Redis
@@ -33,10 +34,8 @@ def cluster(tmp_path, model):
 
 
 def say(page, text):
-    box = page.get_by_role("textbox", name="Message", exact=True)
-    box.fill(text)
-    box.press("Enter")
-    expect(box).to_be_empty()
+    send(page, text)
+    expect(composer(page)).to_be_empty()
 
 
 def test_a_chat_goes_on_across_processes_and_through_restarts(cluster, visitor, model):

@@ -1,8 +1,6 @@
 from contextlib import closing
-from pathlib import Path
 
 import pytest
-from django.apps import apps
 from django.db import connection
 
 from chat import tasks
@@ -12,22 +10,9 @@ from chat.models import Conversation, Message
 from tests.scripted import Error, Reply
 from tests.support.histories import history
 from tests.support.talking import ask, settle
+from tests.support.traces import traces
 
 SECRET = "zanzibarquokka"
-
-
-def traces():
-    """The tables that hold the secret and, on SQLite, the files whose bytes do."""
-    models = [
-        *apps.get_app_config("chat").get_models(),
-        *apps.get_app_config("knowledge").get_models(),
-    ]
-    found = {model.__name__ for model in models if SECRET in str(list(model.objects.values()))}
-    if connection.vendor == "sqlite":
-        database = Path(connection.settings_dict["NAME"])
-        stored = database.parent.glob(f"{database.name}*")
-        found |= {path.name for path in stored if SECRET.encode() in path.read_bytes()}
-    return found
 
 
 @pytest.fixture
@@ -47,7 +32,15 @@ def question(model, chat):
     compactions.strike(chat, compaction.summary_id, 0, rewritten=f"Really {SECRET}")
     ask(conversations.continue_in_new_chat(chat), "Go on")
     ask(chat, "What is the password?")
-    assert traces() >= {"Conversation", "File", "Message", "Piece", "Pin", "Summary", "ToolCall"}
+    assert traces(SECRET) >= {
+        "Conversation",
+        "File",
+        "Message",
+        "Piece",
+        "Pin",
+        "Summary",
+        "ToolCall",
+    }
     return question
 
 
@@ -55,7 +48,7 @@ def test_forget_erases_every_version_and_all_that_was_derived(model, chat, quest
     depths = list(chat.branch().values_list("depth", flat=True))
     erasure.forget(question)
 
-    assert traces() == set()
+    assert traces(SECRET) == set()
     assert list(chat.branch().values_list("depth", flat=True)) == depths
     assert chat.markers().get().summary.written
     for each in Conversation.objects.all():
@@ -67,14 +60,14 @@ def test_clear_erases_everything_but_the_settings(model, chat, question):
     conversations.configure(chat, instructions="Be brief.", threshold=80, shortens_itself=True)
     erasure.clear(chat)
 
-    assert traces() == set()
+    assert traces(SECRET) == set()
     ask(chat, "Hello")
     assert model.requests[-1].text == "Be brief.\nHello"
 
 
 def test_delete_leaves_no_trace(chat, question):
     erasure.delete(chat)
-    assert traces() == set()
+    assert traces(SECRET) == set()
     assert not Conversation.objects.filter(pk=chat.pk).exists()
 
 
@@ -86,7 +79,7 @@ def test_what_a_reader_kept_on_the_disk_goes_with_the_next_sweep(model, chat):
         erasure.clear(chat)
         cursor.execute("ROLLBACK")
     tasks.sweep()
-    assert traces() == set()
+    assert traces(SECRET) == set()
 
 
 def test_a_title_that_the_user_gave_stays(model, chat):
@@ -104,7 +97,7 @@ def test_a_reply_erased_while_it_streams_stays_erased(model, chat, erase):
     model.wait_for(lambda: chat.branch().last().text)
     erase(Message.objects.get(role="assistant"))
     settle()
-    assert traces() == set()
+    assert traces(SECRET) == set()
 
 
 def test_forgetting_a_question_stops_its_reply(model, chat):
