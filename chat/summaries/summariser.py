@@ -3,7 +3,7 @@
 import time
 from collections.abc import Coroutine, Sequence
 from concurrent import futures
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Any, TypeVar
 
@@ -25,6 +25,7 @@ T = TypeVar("T")
 # Models overlook more of a longer text, and a shorter call is cheaper to lose.
 LONGEST_READ = 32_000
 SHORTEST_READ = 200
+MODEST_REPLY = 1_024
 # A summarising model may never have answered a chat, which is how counts get corrected.
 FILL = 0.85
 WATCH_SECONDS = 0.1
@@ -78,6 +79,8 @@ class Summariser:
             self._fit(connections.summariser(self.chat_target))
             if self.room < than:
                 return True
+        if not error.limit and self.budget.reply > MODEST_REPLY:  # It may be the cause.
+            self.budget = replace(self.budget, reply=max(self.budget.reply // 4, MODEST_REPLY))
         self.room = min(self.room, than) // 2
         return self.room >= SHORTEST_READ
 

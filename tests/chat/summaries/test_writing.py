@@ -356,3 +356,11 @@ def test_compact_never_makes_a_chat_larger(model, chat):
     before = transcripts.situation(chat).size
     assert "no shorter" in compactions.compact_and_wait(chat).failure
     assert transcripts.situation(chat).size < before
+
+
+def test_a_refusal_without_figures_lowers_the_summarisers_allowance_too(model, chat):
+    model.resize(32_768)
+    history(chat, 40)
+    too_long = Error(400, "The prompt is too long.")
+    model.summarise = lambda r: too_long if r.tokens + r.max_tokens > 4_096 else summarise(r)
+    assert compactions.compact_and_wait(chat).summary.written
