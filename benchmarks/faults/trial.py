@@ -45,7 +45,7 @@ class Trial:
     def __init__(self, site, seed):
         self.site, self.seed = site, seed
         self.faults, self.tally = Counter(), Counter()
-        self.recoveries = defaultdict(list)
+        self.slowest = defaultdict(float)
         self.breaches = []
 
     async def run(self, only):
@@ -127,7 +127,8 @@ class Trial:
                 await scene.check()
         except Exception:
             self.breach(f"{type(scene).__name__}\n{traceback.format_exc()}")
-        self.recoveries[name].append(seconds := time.monotonic() - since)
+        seconds = time.monotonic() - since
+        self.slowest[name] = max(self.slowest[name], seconds)
         if seconds > STUCK_SECONDS:
             self.breach(f"{type(scene).__name__} was stuck for {seconds:.0f} s")
 
@@ -144,7 +145,7 @@ class Trial:
 
     def report(self):
         rows = [
-            f"  {name}: {count}, all well after at most {max(self.recoveries[name], default=0):.1f} s"
+            f"  {name}: {count}, checked within {self.slowest[name]:.1f} s"
             for name, count in sorted(self.faults.items())
         ]
         rows += [f"  {name}: {count}" for name, count in sorted(self.tally.items())]

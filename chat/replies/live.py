@@ -1,7 +1,7 @@
 """A reply's words on their way: to the tabs at once, and to the database every second."""
 
 import asyncio
-import logging
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,8 +16,6 @@ PUSH_SECONDS = 0.05
 # Of all the replies in this process. With many at once, each has fewer and longer pushes.
 MOST_PUSHES_A_SECOND = 250
 SAVE_SECONDS = 1
-
-logger = logging.getLogger(__name__)
 
 
 class Stopped(Exception):
@@ -85,12 +83,8 @@ class Live:
     async def keep_saving(self) -> None:
         while True:
             await asyncio.sleep(SAVE_SECONDS)
-            try:
+            with suppress(DatabaseError):  # The next save, or the reply's end, makes up for it.
                 await self.save()
-            except DatabaseError as error:
-                logger.warning(
-                    "Reply %s could not be saved: %s", self.reply.pk, type(error).__name__
-                )
 
     async def save(self) -> None:
         """Also renews the lease."""

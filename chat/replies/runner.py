@@ -24,6 +24,7 @@ from chat.replies.threads import in_database
 
 Status, Wait = Message.Status, Message.Wait
 POLL_SECONDS = 0.1
+ENDING_SECONDS = 2.0
 # A slow model may take minutes to begin. After this long, the page says that it has not.
 SILENT_SECONDS = 15.0
 
@@ -189,8 +190,9 @@ class Runner:
 
 
 async def _end(*tasks: asyncio.Task[None]) -> None:
-    for task in tasks:
-        task.cancel()
+    """A library may swallow a cancellation, so it is repeated."""
+    while unfinished := [task for task in tasks if task.cancel()]:
+        await asyncio.wait(unfinished, timeout=ENDING_SECONDS)
     for outcome in await asyncio.gather(*tasks, return_exceptions=True):
         if isinstance(outcome, Exception) and not isinstance(outcome, Stopped):
             logger.error("A part of a reply failed", exc_info=outcome)

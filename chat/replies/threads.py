@@ -25,13 +25,16 @@ _saving = ThreadPoolExecutor(1, "reply-saving")
 async def in_database(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     """Waits for a database that is away or full, so that what the model has said is not lost."""
     deadline = time.monotonic() + LONGEST_OUTAGE_SECONDS
+    warned = False
     while True:
         try:
             return await _on(_working, lambda: work(*args, **kwargs))
         except OperationalError as error:
             if time.monotonic() > deadline:
                 raise
-            logger.warning("A reply waits for the database: %s", str(error).partition("\n")[0])
+            if not warned:
+                logger.warning("A reply waits for the database: %s", str(error).partition("\n")[0])
+            warned = True
         await asyncio.sleep(RETRY_SECONDS)
 
 

@@ -1,5 +1,6 @@
 """Redis as the channel layer, outages included."""
 
+import asyncio
 import logging
 from typing import Any
 from weakref import WeakSet
@@ -26,6 +27,10 @@ class ChannelLayer(RedisPubSubChannelLayer):  # type: ignore[misc]
         self._away = False
 
     async def group_send(self, group: str, message: dict[str, Any]) -> None:
+        """A cancelled command would drop the connection, or else swallow its cancellation."""
+        await asyncio.shield(self._publish(group, message))
+
+    async def _publish(self, group: str, message: dict[str, Any]) -> None:
         try:
             await self._get_layer().group_send(group, message)
         except RedisError:

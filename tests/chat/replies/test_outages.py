@@ -1,11 +1,13 @@
+import asyncio
 import threading
+from contextlib import suppress
 from datetime import timedelta
 
 import pytest
 from django.db import OperationalError
 from django.utils import timezone
 
-from chat import tasks
+from chat import events, tasks
 from chat.actions import compactions, messages
 from chat.models import Message, Piece, SummaryJob
 from chat.replies import live, records, runner, threads
@@ -45,6 +47,19 @@ def test_a_reply_that_the_sweep_took_for_dead_keeps_its_last_words(model, chat, 
     settle()
     reply = chat.branch().last()
     assert (reply.status, reply.text) == ("failed", "At nine.")
+
+
+def test_a_reply_ends_even_if_a_push_swallows_its_cancellation(model, chat, monkeypatch):
+    async def stubborn(*event):
+        with suppress(asyncio.CancelledError):
+            pushing.set()
+            await asyncio.Future()
+
+    pushing = threading.Event()
+    monkeypatch.setattr(events, "reply_grew", stubborn)
+    monkeypatch.setattr(runner, "ENDING_SECONDS", 0.01)
+    model.script(Reply("At nine.", until=pushing))
+    assert ask(chat, "When?").status == "done"
 
 
 def test_a_summary_that_lost_its_database_is_taken_up_again(model, chat, monkeypatch):
