@@ -1,13 +1,9 @@
 from playwright.sync_api import expect
 
 from chat.llm import builtin
+from tests.browser.chatting import send
 from tests.scripted import ScriptedModel
 from tests.support.processes import Server
-
-
-def say(page, text):
-    page.get_by_role("textbox", name="Message").fill(text)
-    page.keyboard.press("Enter")
 
 
 def test_the_owner_connects_a_server_and_a_chat_switches_to_it(page, chat, model):
@@ -26,12 +22,12 @@ def test_the_owner_connects_a_server_and_a_chat_switches_to_it(page, chat, model
         expect(page.get_by_text("Window of 9,000 tokens, detected")).to_be_visible()
 
         page.goto(chat.get_absolute_url())
-        say(page, "Who is there?")
+        send(page, "Who is there?")
         expect(page.get_by_text("Noted.").first).to_be_visible()
         page.get_by_role("button", name="Model scripted").click()
         page.get_by_role("button", name="claude").click()
         expect(page.get_by_role("button", name="Model claude")).to_contain_text(str(other.port))
-        say(page, "And now?")
+        send(page, "And now?")
         expect(page.get_by_text("From the other one.").first).to_be_visible()
 
     assert "Who is there?" in other.requests[0].text
@@ -44,7 +40,7 @@ def test_a_window_that_nobody_states_is_learned_from_the_first_reply(visitor, mo
     with Server(tmp_path, model, LONGTHREAD_WINDOW="") as server:
         page = visitor()
         page.goto(server.first_link)
-        say(page, "Hello")
+        send(page, "Hello")
         expect(page.get_by_role("button", name="Regenerate")).to_be_attached()
         page.goto(f"{server.url}/settings/models/")
         expect(page.get_by_text("Window of 4,096 tokens, learned")).to_be_visible()
@@ -56,7 +52,7 @@ def test_with_no_model_configured_the_starter_answers(visitor, starter, tmp_path
         page = visitor()
         page.goto(server.first_link)
         expect(page.get_by_text("This is the tiny starter model")).to_be_visible()
-        say(page, "Count from one to five.")
+        send(page, "Count from one to five.")
         expect(page.get_by_role("button", name="Regenerate")).to_be_attached(timeout=90_000)
 
         page.get_by_role("button", name="Dismiss").click()
