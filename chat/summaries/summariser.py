@@ -13,6 +13,7 @@ from django.utils import timezone
 from chat import connections, llm, loop
 from chat.connections import Target
 from chat.context import notes
+from chat.context.budget import Budget
 from chat.context.notes import Source
 from chat.context.values import Statement
 from chat.llm.values import Completion, Request
@@ -50,6 +51,10 @@ class Spent:
 
 
 class Summariser:
+    target: Target
+    budget: Budget
+    room: int  # for the sources of one request
+
     def __init__(self, job: SummaryJob) -> None:
         self.job = job
         self.renewed = time.monotonic()
