@@ -58,7 +58,7 @@ class ChatConsumer(AsyncWebsocketConsumer):
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         """Either side may close the socket while something is being drawn for it."""
 
-        async def send_if_open(message: Event) -> None:
+        async def send_if_open(message: Any) -> None:
             if self.open:
                 self.open = message["type"] != "websocket.close"
                 with suppress(OSError):

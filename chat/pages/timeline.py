@@ -117,7 +117,8 @@ def _before(conversation: Conversation, depth: int, size: int) -> list[Message]:
 
 
 def _page(messages: QuerySet[Message], size: int = PAGE) -> list[Message]:
-    page, characters = [], 0
+    page: list[Message] = []
+    characters = 0
     for message in messages.annotate(call_characters=_call_characters())[:size]:
         page.append(message)
         characters += min(len(message.text), SHOWN_CHARACTERS[message.role])

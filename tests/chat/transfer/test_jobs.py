@@ -1,16 +1,15 @@
 import json
 from datetime import timedelta
-from pathlib import Path
 
 import pytest
 from django.core.files.base import ContentFile
-from django.db import connection
 from django.utils import timezone
 
 from chat.errors import Refusal
 from chat.models import Conversation, ImportJob, UploadChunk
 from chat.transfer import jobs
 from tests.support.exports import bring_one, plain
+from tests.support.traces import traces
 
 
 def upload(data):
@@ -41,10 +40,7 @@ def test_a_broken_upload_is_explained_and_erased(client):
     assert "Import failed" in page
     assert "ends in the middle of its JSON" in page
     assert not UploadChunk.objects.exists()
-    if connection.vendor == "sqlite":
-        database = Path(connection.settings_dict["NAME"])
-        for path in database.parent.glob(f"{database.name}*"):
-            assert b"never to be stored" not in path.read_bytes()
+    assert traces("never to be stored") == set()
 
 
 def test_the_sweep_takes_up_an_import_whose_worker_died(waiting):
