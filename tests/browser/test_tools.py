@@ -69,7 +69,7 @@ def test_stop_in_mid_call_reads_outcome_unknown_and_a_repeat_asks(page, chat, mo
     eventually(ledger.exists)
     button(page, "Stop").click()
     expect(page.locator(".tool-call summary")).to_contain_text("Outcome unknown")
-    button(page, "Continue").click()
+    button(page, "Retry").click()
     expect(page.get_by_text("may do the same thing twice")).to_be_visible()
     assert "Outcome unknown" in model.requests[-1].text
     button(page, "Stop").click()
