@@ -192,7 +192,7 @@ class Uploading(Scene):
 
 class Importing(Scene):
     async def set_up(self):
-        self.chats = {self.word(): [self.word() for _ in range(6)] for _ in range(40)}
+        self.chats = {self.word(): [self.word() for _ in range(6)] for _ in range(20)}
 
     async def go(self, over):
         records = [
