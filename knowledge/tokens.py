@@ -14,7 +14,9 @@ SLICE = 4_000
 @cache
 def encoding() -> tiktoken.Encoding:
     os.environ["TIKTOKEN_CACHE_DIR"] = str(Path(__file__).parent / "vocabulary")
-    return tiktoken.get_encoding("o200k_base")
+    loaded = tiktoken.get_encoding("o200k_base")
+    loaded._mergeable_ranks.clear()  # 27 MB, of which the Rust core has its own copy
+    return loaded
 
 
 def count(text: str) -> int:
