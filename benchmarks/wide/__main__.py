@@ -22,7 +22,7 @@ def main():
 
 
 def table(columns):
-    print(f"\n| Time, queries | {' | '.join(columns)} |\n|{'---|' * (len(columns) + 1)}")
+    print(f"\n| Time (queries) | {' | '.join(columns)} |\n|{'---|' * (len(columns) + 1)}")
     for row in zip(*columns.values(), strict=True):
         print(f"| {row[0][0]} | {' | '.join(str(cost) for _, cost in row)} |")
 

@@ -3,6 +3,7 @@
 import io
 import json
 import subprocess
+from dataclasses import replace
 from functools import partial
 from itertools import cycle
 from unittest.mock import patch
@@ -64,15 +65,17 @@ def _streaming(session, scale):
 
 
 def _commands(session, scale):
-    def run(*arguments):
-        command = [*COMMAND, *map(str, arguments)]
-        question = texts.message(0).encode()
-        return partial(subprocess.run, command, input=question, capture_output=True, check=True)
+    yield "`longthread link`", _command("link")
+    yield "`longthread context`", _command("context", session.chat.pk)
+    yield "`longthread export`", _command("export", session.chat.pk)
+    yield "`longthread backup`", _command("backup", settings.HOME / f"backup{scale}")
 
-    yield "`longthread link`", once(run("link"))
-    yield "`longthread context`", once(run("context", session.chat.pk))
-    yield "`longthread export`", once(run("export", session.chat.pk))
-    yield "`longthread backup`", once(run("backup", settings.HOME / f"backup{scale}"))
+
+def _command(*arguments):
+    """Its queries are another process's, and are not counted."""
+    command, question = [*COMMAND, *map(str, arguments)], texts.message(0).encode()
+    cost = once(lambda: subprocess.run(command, input=question, capture_output=True, check=True))
+    return replace(cost, queries=0)
 
 
 def _moving(session, scale):
@@ -83,6 +86,8 @@ def _moving(session, scale):
     ]
     plain = io.BytesIO(json.dumps({"title": f"Copy {scale}", "messages": said}).encode())
     yield "Import, before indexing", once(lambda: list(Import(chat.owner, plain).chats()))
+    copy = chat.owner.conversations.get(title=f"Copy {scale}")
+    yield "`longthread compact`, never compacted before", _command("compact", copy.pk)
     other = library.start("Files")
     upload = SimpleUploadedFile("report.pdf", texts.report(PAGES * scale))
     yield "Upload a PDF", once(session.post("upload", other.pk, file=upload))

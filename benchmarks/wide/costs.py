@@ -10,7 +10,8 @@ class Cost:
     queries: int
 
     def __str__(self):
-        return f"{1000 * self.seconds:,.0f} ms, {self.queries}"
+        shown = f"{1000 * self.seconds:,.{int(self.seconds < 0.01)}f} ms"
+        return f"{shown} ({self.queries})" if self.queries else shown
 
 
 def once(action):
