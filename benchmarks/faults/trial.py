@@ -98,9 +98,8 @@ class Trial:
         async with AsyncExitStack() as stack:
             cast = await self.set_up(list(Counter(kinds).elements()), stack)
             self.faults.update(type(scene).__name__ for scene in cast)
-            begun = time.monotonic()
             await asyncio.gather(
-                *(self.check(type(scene).__name__, scene, scene.go(None), begun) for scene in cast)
+                *(self.check(type(scene).__name__, scene, scene.go(None)) for scene in cast)
             )
 
     async def set_up(self, kinds, stack):
@@ -120,13 +119,16 @@ class Trial:
                 return
             await asyncio.sleep(0.02)
 
-    async def check(self, name, scene, going, since):
+    async def check(self, name, scene, going, since=None):
+        """Without `since`, the clock starts once the scene has brought its own fault about."""
         try:
             async with asyncio.timeout(2 * STUCK_SECONDS):
                 await going
+                since = since or time.monotonic()
                 await scene.check()
         except Exception:
             self.breach(f"{type(scene).__name__}\n{traceback.format_exc()}")
+            return
         seconds = time.monotonic() - since
         self.slowest[name] = max(self.slowest[name], seconds)
         if seconds > STUCK_SECONDS:
