@@ -48,5 +48,5 @@ def message(depth):
 
 
 def report(pages):
-    """A PDF with 350 words on each page."""
-    return pdf(*(textwrap.fill(prose(350, page), 110) for page in range(pages)))
+    """A PDF with 300 words on each page."""
+    return pdf(*(textwrap.fill(prose(300, page), 110) for page in range(pages)))

@@ -1,7 +1,8 @@
 // Resolves to the time of the first frame in which `word` is in view. It looks only at what changes,
 // so a large page costs it no more than a small one.
 window.shown = (word) =>
-  new Promise((resolve) => {
+  new Promise((resolve, reject) => {
+    setTimeout(reject, 60_000, new Error(`“${word}” did not come into view.`));
     const holders = new Set();
     const note = (node) => node.textContent.includes(word) && holders.add(node);
     const observer = new MutationObserver((changes) => {
