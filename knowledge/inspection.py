@@ -91,7 +91,7 @@ def verbatim(text: str) -> str:
     shown = text[:SHOWN_CHARACTERS]
     if left_out := len(text) - len(shown):
         shown += "\n" + gettext("[Characters not shown: %d]") % left_out
-    return format_html('<pre class="verbatim">{}</pre>', shown) if text else "-"
+    return format_html('<pre class="verbatim" tabindex="0">{}</pre>', shown) if text else "-"
 
 
 def list_link(model: type[Model], label: object, **filters: Any) -> str:
