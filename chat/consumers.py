@@ -5,7 +5,7 @@ import json
 import logging
 import time
 from collections.abc import Awaitable, Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from typing import Any, TypeVar
@@ -37,7 +37,9 @@ METER_SECONDS = 1
 RECONNECT = 1011  # a close code on which htmx connects again
 
 logger = logging.getLogger(__name__)
-threads = ThreadPoolExecutor(4, "tab")
+# Apart, so that a reply's words never queue behind other tabs' panels.
+timeline_threads = ThreadPoolExecutor(4, "timeline")
+surroundings_threads = ThreadPoolExecutor(2, "surroundings")
 
 
 @dataclass
@@ -180,18 +182,18 @@ class ChatConsumer(AsyncWebsocketConsumer):
         await asyncio.sleep(SURROUNDINGS_SECONDS)
         self.surroundings_due.clear()
         parts, self.surroundings = self.surroundings, set()
-        await self._push(lambda: "".join(part() for part in parts))
+        await self._push(lambda: "".join(part() for part in parts), surroundings_threads)
 
-    async def _push(self, render: Callable[[], str]) -> None:
+    async def _push(self, render: Callable[[], str], threads: Executor = timeline_threads) -> None:
         def localised() -> str:
             with translation.override(self.language), timezone.override(self.zone):
                 return render()
 
-        if html := await _in_thread(localised):
+        if html := await _in_thread(localised, threads):
             await self.send(html)
 
 
-async def _in_thread(work: Callable[[], T]) -> T:
+async def _in_thread(work: Callable[[], T], threads: Executor = timeline_threads) -> T:
     """Not on Channels' one shared thread, where replies would queue behind the drawing."""
     result: T = await DatabaseSyncToAsync(work, thread_sensitive=False, executor=threads)()
     return result
