@@ -3,7 +3,7 @@
 from chat import recall
 from chat.actions import files, summaries
 from chat.background import task
-from chat.replies import records
+from chat.replies import records, runner
 from chat.transfer import jobs
 from knowledge import erasure
 
@@ -11,7 +11,7 @@ from knowledge import erasure
 @task
 def sweep() -> None:
     """Pick up work whose process died, or whose task was lost."""
-    records.fail_abandoned()
+    records.fail_abandoned(runner.alive())
     summaries.resume()
     files.resume()
     recall.resume()

@@ -1,5 +1,6 @@
 """What a running reply writes to the database. Each write needs its lease."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import Any
@@ -91,13 +92,13 @@ def return_to_draft(reply: Message, reason: str) -> bool:
         return True
 
 
-def fail_abandoned() -> None:
+def fail_abandoned(alive: Collection[int] = ()) -> None:
     """Replies whose process died keep their text, and offer Retry.
 
     The lease stays, so that a runner that was only cut off can still store its last words.
     """
     abandoned = Message.objects.filter(status=Status.RUNNING, lease_until__lt=timezone.now())
-    for reply in abandoned.select_related("conversation"):
+    for reply in abandoned.exclude(pk__in=alive).select_related("conversation"):
         with suppress(Conversation.DoesNotExist), changing(reply.conversation):
             still = abandoned.filter(pk=reply.pk)
             if still.update(status=Status.FAILED, error=interrupted(), waits_for=""):

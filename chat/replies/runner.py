@@ -31,10 +31,19 @@ SILENT_SECONDS = 15.0
 logger = logging.getLogger(__name__)
 
 _running: dict[int, asyncio.Task[None]] = {}
+_runners: set["Runner"] = set()
 
 
 def start(reply: Message, terms: Terms) -> Future[None]:
-    return loop.spawn(Runner(reply, terms).run(translation.get_language()))
+    _runners.add(runner := Runner(reply, terms))
+    future = loop.spawn(runner.run(translation.get_language()))
+    future.add_done_callback(lambda _: _runners.discard(runner))
+    return future
+
+
+def alive() -> list[int]:
+    """The replies of this process. Under load, one may be late with its lease."""
+    return [runner.reply.pk for runner in _runners.copy()]
 
 
 def cancel(reply_id: int) -> None:

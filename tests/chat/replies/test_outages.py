@@ -35,18 +35,25 @@ def test_a_reply_is_stored_whole_once_the_database_is_back(model, chat, monkeypa
     assert (reply.status, reply.text, len(model.requests)) == ("done", "At nine.", 1)
 
 
-def test_a_reply_that_the_sweep_took_for_dead_keeps_its_last_words(model, chat, monkeypatch):
+@pytest.mark.parametrize(
+    ("sweep", "status"),
+    [(tasks.sweep, "done"), (records.fail_abandoned, "failed")],
+    ids=["here", "elsewhere"],
+)
+def test_a_reply_that_is_late_with_its_lease_keeps_its_words(
+    model, chat, monkeypatch, sweep, status
+):
     monkeypatch.setattr(live, "SAVE_SECONDS", 60)
     go_on = threading.Event()
     model.script(Reply("At", until=go_on, rest=" nine."))
     messages.send(chat, "When?")
     model.wait_for(lambda: model.requests)
     Message.objects.update(lease_until=timezone.now() - timedelta(seconds=1))
-    tasks.sweep()
+    sweep()
     go_on.set()
     settle()
     reply = chat.branch().last()
-    assert (reply.status, reply.text) == ("failed", "At nine.")
+    assert (reply.status, reply.text) == (status, "At nine.")
 
 
 def test_a_reply_ends_even_if_a_push_swallows_its_cancellation(model, chat, monkeypatch):
