@@ -1,10 +1,52 @@
 import uuid
 
 import django.db.models.deletion
+from django.apps.registry import Apps
 from django.conf import settings
 from django.db import migrations, models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 import knowledge.fields
+
+# Each database's own full-text index over `Source.words`, which Django cannot declare.
+# On SQLite, a migration that rebuilds that table drops the triggers, and must create them again.
+CREATE = {
+    "sqlite": [
+        """CREATE VIRTUAL TABLE knowledge_words USING fts5(
+            words, content='', detail=none, columnsize=0, tokenize="ascii tokenchars '_'"
+        )""",
+        """CREATE TRIGGER source_added AFTER INSERT ON knowledge_source BEGIN
+            INSERT INTO knowledge_words (rowid, words) VALUES (new.key, new.words);
+        END""",
+        """CREATE TRIGGER source_deleted AFTER DELETE ON knowledge_source BEGIN
+            INSERT INTO knowledge_words (knowledge_words, rowid, words)
+            VALUES ('delete', old.key, old.words);
+        END""",
+    ],
+    "postgresql": [
+        """ALTER TABLE knowledge_source ADD lexemes tsvector
+            GENERATED ALWAYS AS (array_to_tsvector(string_to_array(words, ' '))) STORED""",
+        "CREATE INDEX knowledge_words ON knowledge_source USING gin (lexemes)",
+    ],
+}
+DROP = {
+    "sqlite": [
+        "DROP TRIGGER source_added",
+        "DROP TRIGGER source_deleted",
+        "DROP TABLE knowledge_words",
+    ],
+    "postgresql": ["ALTER TABLE knowledge_source DROP lexemes"],
+}
+
+
+def create_full_text(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
+    for statement in CREATE[editor.connection.vendor]:
+        editor.execute(statement)
+
+
+def drop_full_text(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
+    for statement in DROP[editor.connection.vendor]:
+        editor.execute(statement)
 
 
 class Migration(migrations.Migration):
@@ -281,4 +323,5 @@ class Migration(migrations.Migration):
             model_name="passage",
             index=models.Index(fields=["base", "id"], name="passage_order"),
         ),
+        migrations.RunPython(create_full_text, drop_full_text),
     ]
