@@ -18,6 +18,9 @@ CREATE TABLE "knowledge_knowledgebase" ("id" integer NOT NULL PRIMARY KEY AUTOIN
 CREATE TABLE "knowledge_passage" ("id" integer NOT NULL PRIMARY KEY AUTOINCREMENT, "source" bigint NOT NULL, "rank" integer unsigned NOT NULL CHECK ("rank" >= 0), "day" integer unsigned NOT NULL CHECK ("day" >= 0), "start" integer unsigned NOT NULL CHECK ("start" >= 0), "end" integer unsigned NOT NULL CHECK ("end" >= 0), "tokens" integer unsigned NOT NULL CHECK ("tokens" >= 0), "terms" BLOB NOT NULL, "vector" BLOB NULL, "base_id" bigint NOT NULL REFERENCES "knowledge_knowledgebase" ("id") DEFERRABLE INITIALLY DEFERRED, "file_id" bigint NULL REFERENCES "knowledge_file" ("id") DEFERRABLE INITIALLY DEFERRED);
 CREATE TABLE "knowledge_source" ("key" bigint NOT NULL PRIMARY KEY, "checksum" bigint unsigned NOT NULL CHECK ("checksum" >= 0), "words" text NOT NULL, "base_id" bigint NOT NULL REFERENCES "knowledge_knowledgebase" ("id") DEFERRABLE INITIALLY DEFERRED);
 CREATE TABLE "knowledge_file" ("id" integer NOT NULL PRIMARY KEY AUTOINCREMENT, "lease" char(32) NULL, "lease_until" datetime NULL, "name" text NOT NULL, "size" bigint unsigned NOT NULL CHECK ("size" >= 0), "sha256" varchar(64) NOT NULL, "status" varchar(10) NOT NULL, "problem" varchar(20) NOT NULL, "kind" varchar(20) NOT NULL, "tokens" integer unsigned NOT NULL CHECK ("tokens" >= 0), "excluded" bool NOT NULL, "searched" bool NOT NULL, "indexed" bool NOT NULL, "created_at" datetime NOT NULL, "places" text NOT NULL CHECK ((JSON_VALID("places") OR "places" IS NULL)), "blank_pages" text NOT NULL CHECK ((JSON_VALID("blank_pages") OR "blank_pages" IS NULL)), "text" text NOT NULL, "base_id" bigint NOT NULL REFERENCES "knowledge_knowledgebase" ("id") DEFERRABLE INITIALLY DEFERRED, CONSTRAINT "file_stored_once" UNIQUE ("base_id", "sha256"));
+CREATE VIRTUAL TABLE knowledge_words USING fts5(
+            words, content='', detail=none, columnsize=0, tokenize="ascii tokenchars '_'"
+        );
 CREATE TABLE "chat_connection" ("id" integer NOT NULL PRIMARY KEY AUTOINCREMENT, "name" varchar(100) NOT NULL, "provider" varchar(20) NOT NULL, "url" varchar(500) NOT NULL, "sealed_key" text NOT NULL, "startup" bool NOT NULL, "summariser_id" bigint NULL REFERENCES "chat_languagemodel" ("id") DEFERRABLE INITIALLY DEFERRED);
 CREATE TABLE "chat_preferences" ("user_id" integer NOT NULL PRIMARY KEY REFERENCES "auth_user" ("id") DEFERRABLE INITIALLY DEFERRED, "instructions" text NOT NULL);
 CREATE TABLE "chat_importjob" ("id" integer NOT NULL PRIMARY KEY AUTOINCREMENT, "lease" char(32) NULL, "lease_until" datetime NULL, "name" text NOT NULL, "restores" bool NOT NULL, "status" varchar(10) NOT NULL, "language" varchar(10) NOT NULL, "attempts" smallint unsigned NOT NULL CHECK ("attempts" >= 0), "percent" smallint unsigned NOT NULL CHECK ("percent" >= 0), "report" text NOT NULL CHECK ((JSON_VALID("report") OR "report" IS NULL)), "error" text NOT NULL, "created_at" datetime NOT NULL, "owner_id" integer NOT NULL REFERENCES "auth_user" ("id") DEFERRABLE INITIALLY DEFERRED);
@@ -39,46 +42,42 @@ CREATE TABLE "chat_uploadchunk" ("id" integer NOT NULL PRIMARY KEY AUTOINCREMENT
 CREATE TABLE "chat_summaryjob" ("lease" char(32) NULL, "lease_until" datetime NULL, "conversation_id" char(32) NOT NULL PRIMARY KEY REFERENCES "chat_conversation" ("id") DEFERRABLE INITIALLY DEFERRED, "status" varchar(10) NOT NULL, "start" integer unsigned NOT NULL CHECK ("start" >= 0), "end" integer unsigned NOT NULL CHECK ("end" >= 0), "asked" integer unsigned NULL CHECK ("asked" >= 0), "focus" text NOT NULL, "consented" bool NOT NULL, "language" varchar(10) NOT NULL, "tokens" bigint unsigned NOT NULL CHECK ("tokens" >= 0), "tokens_read" bigint unsigned NOT NULL CHECK ("tokens_read" >= 0), "error" text NOT NULL);
 CREATE TABLE "chat_fingerprint" ("id" integer NOT NULL PRIMARY KEY AUTOINCREMENT, "value" varchar(32) NOT NULL, "owner_id" integer NOT NULL REFERENCES "auth_user" ("id") DEFERRABLE INITIALLY DEFERRED, "ledger_id" bigint NOT NULL REFERENCES "chat_ledger" ("id") DEFERRABLE INITIALLY DEFERRED, CONSTRAINT "imported_once" UNIQUE ("owner_id", "value"));
 CREATE TABLE "chat_toolswitch" ("id" integer NOT NULL PRIMARY KEY AUTOINCREMENT, "allowed" text NOT NULL CHECK ((JSON_VALID("allowed") OR "allowed" IS NULL)), "conversation_id" char(32) NOT NULL REFERENCES "chat_conversation" ("id") DEFERRABLE INITIALLY DEFERRED, "server_id" bigint NOT NULL REFERENCES "chat_toolserver" ("id") DEFERRABLE INITIALLY DEFERRED, CONSTRAINT "switched_on_once" UNIQUE ("conversation_id", "server_id"));
-CREATE VIRTUAL TABLE knowledge_words USING fts5(
-            words, content='', detail=none, columnsize=0, tokenize="ascii tokenchars '_'"
-        );
 CREATE TABLE "django_session" ("session_key" varchar(40) NOT NULL PRIMARY KEY, "session_data" text NOT NULL, "expire_date" datetime NOT NULL);
-INSERT INTO "django_migrations" VALUES (1, 'accounts', '0001_initial', '2027-01-02 08:44:57.728997');
-INSERT INTO "django_migrations" VALUES (2, 'contenttypes', '0001_initial', '2027-01-02 08:44:57.766239');
-INSERT INTO "django_migrations" VALUES (3, 'auth', '0001_initial', '2027-01-02 08:44:57.788675');
-INSERT INTO "django_migrations" VALUES (4, 'admin', '0001_initial', '2027-01-02 08:44:57.804013');
-INSERT INTO "django_migrations" VALUES (5, 'admin', '0002_logentry_remove_auto_add', '2027-01-02 08:44:57.989428');
-INSERT INTO "django_migrations" VALUES (6, 'admin', '0003_logentry_add_action_flag_choices', '2027-01-02 08:44:58.002396');
-INSERT INTO "django_migrations" VALUES (7, 'contenttypes', '0002_remove_content_type_name', '2027-01-02 08:44:58.029202');
-INSERT INTO "django_migrations" VALUES (8, 'auth', '0002_alter_permission_name_max_length', '2027-01-02 08:44:58.045693');
-INSERT INTO "django_migrations" VALUES (9, 'auth', '0003_alter_user_email_max_length', '2027-01-02 08:44:58.062772');
-INSERT INTO "django_migrations" VALUES (10, 'auth', '0004_alter_user_username_opts', '2027-01-02 08:44:58.075724');
-INSERT INTO "django_migrations" VALUES (11, 'auth', '0005_alter_user_last_login_null', '2027-01-02 08:44:58.090212');
-INSERT INTO "django_migrations" VALUES (12, 'auth', '0006_require_contenttypes_0002', '2027-01-02 08:44:58.090622');
-INSERT INTO "django_migrations" VALUES (13, 'auth', '0007_alter_validators_add_error_messages', '2027-01-02 08:44:58.106387');
-INSERT INTO "django_migrations" VALUES (14, 'auth', '0008_alter_user_username_max_length', '2027-01-02 08:44:58.120622');
-INSERT INTO "django_migrations" VALUES (15, 'auth', '0009_alter_user_last_name_max_length', '2027-01-02 08:44:58.130555');
-INSERT INTO "django_migrations" VALUES (16, 'auth', '0010_alter_group_name_max_length', '2027-01-02 08:44:58.144975');
-INSERT INTO "django_migrations" VALUES (17, 'auth', '0011_update_proxy_permissions', '2027-01-02 08:44:58.162366');
-INSERT INTO "django_migrations" VALUES (18, 'auth', '0012_alter_user_first_name_max_length', '2027-01-02 08:44:58.193363');
-INSERT INTO "django_migrations" VALUES (19, 'axes', '0001_initial', '2027-01-02 08:44:58.203622');
-INSERT INTO "django_migrations" VALUES (20, 'axes', '0002_auto_20151217_2044', '2027-01-02 08:44:58.249129');
-INSERT INTO "django_migrations" VALUES (21, 'axes', '0003_auto_20160322_0929', '2027-01-02 08:44:58.262472');
-INSERT INTO "django_migrations" VALUES (22, 'axes', '0004_auto_20181024_1538', '2027-01-02 08:44:58.275534');
-INSERT INTO "django_migrations" VALUES (23, 'axes', '0005_remove_accessattempt_trusted', '2027-01-02 08:44:58.280586');
-INSERT INTO "django_migrations" VALUES (24, 'axes', '0006_remove_accesslog_trusted', '2027-01-02 08:44:58.285560');
-INSERT INTO "django_migrations" VALUES (25, 'axes', '0007_alter_accessattempt_unique_together', '2027-01-02 08:44:58.298377');
-INSERT INTO "django_migrations" VALUES (26, 'axes', '0008_accessfailurelog', '2027-01-02 08:44:58.305356');
-INSERT INTO "django_migrations" VALUES (27, 'axes', '0009_add_session_hash', '2027-01-02 08:44:58.315574');
-INSERT INTO "django_migrations" VALUES (28, 'axes', '0010_accessattemptexpiration', '2027-01-02 08:44:58.317616');
-INSERT INTO "django_migrations" VALUES (29, 'knowledge', '0001_initial', '2027-01-02 08:44:58.446262');
-INSERT INTO "django_migrations" VALUES (30, 'chat', '0001_initial', '2027-01-02 08:45:00.185127');
-INSERT INTO "django_migrations" VALUES (31, 'knowledge', '0002_full_text', '2027-01-02 08:45:00.268581');
-INSERT INTO "django_migrations" VALUES (32, 'sessions', '0001_initial', '2027-01-02 08:45:00.271249');
-INSERT INTO "auth_user" VALUES (1, '!', NULL, 1, 'owner', '', '', 1, 1, '2027-01-02 08:45:00.440216', '');
+INSERT INTO "django_migrations" VALUES (1, 'accounts', '0001_initial', '2027-01-02 10:17:46.033518');
+INSERT INTO "django_migrations" VALUES (2, 'contenttypes', '0001_initial', '2027-01-02 10:17:46.043534');
+INSERT INTO "django_migrations" VALUES (3, 'auth', '0001_initial', '2027-01-02 10:17:46.049372');
+INSERT INTO "django_migrations" VALUES (4, 'admin', '0001_initial', '2027-01-02 10:17:46.052256');
+INSERT INTO "django_migrations" VALUES (5, 'admin', '0002_logentry_remove_auto_add', '2027-01-02 10:17:46.099155');
+INSERT INTO "django_migrations" VALUES (6, 'admin', '0003_logentry_add_action_flag_choices', '2027-01-02 10:17:46.102637');
+INSERT INTO "django_migrations" VALUES (7, 'contenttypes', '0002_remove_content_type_name', '2027-01-02 10:17:46.110467');
+INSERT INTO "django_migrations" VALUES (8, 'auth', '0002_alter_permission_name_max_length', '2027-01-02 10:17:46.114292');
+INSERT INTO "django_migrations" VALUES (9, 'auth', '0003_alter_user_email_max_length', '2027-01-02 10:17:46.118225');
+INSERT INTO "django_migrations" VALUES (10, 'auth', '0004_alter_user_username_opts', '2027-01-02 10:17:46.120725');
+INSERT INTO "django_migrations" VALUES (11, 'auth', '0005_alter_user_last_login_null', '2027-01-02 10:17:46.124168');
+INSERT INTO "django_migrations" VALUES (12, 'auth', '0006_require_contenttypes_0002', '2027-01-02 10:17:46.124433');
+INSERT INTO "django_migrations" VALUES (13, 'auth', '0007_alter_validators_add_error_messages', '2027-01-02 10:17:46.127826');
+INSERT INTO "django_migrations" VALUES (14, 'auth', '0008_alter_user_username_max_length', '2027-01-02 10:17:46.131449');
+INSERT INTO "django_migrations" VALUES (15, 'auth', '0009_alter_user_last_name_max_length', '2027-01-02 10:17:46.134848');
+INSERT INTO "django_migrations" VALUES (16, 'auth', '0010_alter_group_name_max_length', '2027-01-02 10:17:46.138440');
+INSERT INTO "django_migrations" VALUES (17, 'auth', '0011_update_proxy_permissions', '2027-01-02 10:17:46.140981');
+INSERT INTO "django_migrations" VALUES (18, 'auth', '0012_alter_user_first_name_max_length', '2027-01-02 10:17:46.144255');
+INSERT INTO "django_migrations" VALUES (19, 'axes', '0001_initial', '2027-01-02 10:17:46.145857');
+INSERT INTO "django_migrations" VALUES (20, 'axes', '0002_auto_20151217_2044', '2027-01-02 10:17:46.159795');
+INSERT INTO "django_migrations" VALUES (21, 'axes', '0003_auto_20160322_0929', '2027-01-02 10:17:46.165179');
+INSERT INTO "django_migrations" VALUES (22, 'axes', '0004_auto_20181024_1538', '2027-01-02 10:17:46.169294');
+INSERT INTO "django_migrations" VALUES (23, 'axes', '0005_remove_accessattempt_trusted', '2027-01-02 10:17:46.171201');
+INSERT INTO "django_migrations" VALUES (24, 'axes', '0006_remove_accesslog_trusted', '2027-01-02 10:17:46.173050');
+INSERT INTO "django_migrations" VALUES (25, 'axes', '0007_alter_accessattempt_unique_together', '2027-01-02 10:17:46.177739');
+INSERT INTO "django_migrations" VALUES (26, 'axes', '0008_accessfailurelog', '2027-01-02 10:17:46.178898');
+INSERT INTO "django_migrations" VALUES (27, 'axes', '0009_add_session_hash', '2027-01-02 10:17:46.180935');
+INSERT INTO "django_migrations" VALUES (28, 'axes', '0010_accessattemptexpiration', '2027-01-02 10:17:46.182051');
+INSERT INTO "django_migrations" VALUES (29, 'knowledge', '0001_initial', '2027-01-02 10:17:46.213616');
+INSERT INTO "django_migrations" VALUES (30, 'chat', '0001_initial', '2027-01-02 10:17:46.580094');
+INSERT INTO "django_migrations" VALUES (31, 'sessions', '0001_initial', '2027-01-02 10:17:46.581924');
+INSERT INTO "auth_user" VALUES (1, '!', NULL, 1, 'owner', '', '', 1, 1, '2027-01-02 10:17:46.607924', '');
 INSERT INTO "knowledge_blob" VALUES (1, NULL, '', X'35303020672072796520666C6F75722C2034303020672077617465722C20313030206720737461727465722C20313020672073616C74');
 INSERT INTO "knowledge_blob" VALUES (2, NULL, '', X'52796520666C6F75723A20E282AC322061206B696C6F');
-INSERT INTO "knowledge_knowledgebase" VALUES (1, 'ddc701c298bc4d54aefda6852179e77b', 11, 0, '', 9, 12, 1);
+INSERT INTO "knowledge_knowledgebase" VALUES (1, '25e12196679d4c7b864e939becfd2ab3', 11, 0, '', 9, 13, 1);
 INSERT INTO "knowledge_passage" VALUES (1, 1, 0, 739983, 0, 48, 14, X'3FA88F1B16FFFDA09A33640DB72B5D4598871BB1289763E7', NULL, 1, NULL);
 INSERT INTO "knowledge_passage" VALUES (2, 2, 1, 739983, 0, 205, 51, X'674157986E76CC1AF1866C7A2CD06EE9318508CB4432116BD5846180924768451CD00201747F3AF2357162571DC71C8B3866AF422F858CB291C16EF146F8BE9E83252A8FCA1FD91E34B323047B6EDD377D66C1904E111E70BFE0B3B09B519F72', NULL, 1, NULL);
 INSERT INTO "knowledge_passage" VALUES (3, 3, 2, 739983, 0, 32, 8, X'446CF4E6FB2617435595BFD6B6B66A10', NULL, 1, NULL);
@@ -98,35 +97,8 @@ INSERT INTO "knowledge_source" VALUES (7, 1491632750, 'how long do they bake', 1
 INSERT INTO "knowledge_source" VALUES (8, 1388601262, 'about an hour', 1);
 INSERT INTO "knowledge_source" VALUES (5, 0, '', 1);
 INSERT INTO "knowledge_source" VALUES (9, 3274578318, 'sixty minutes', 1);
-INSERT INTO "knowledge_file" VALUES (1, NULL, NULL, 'recipe.txt', 54, '7279da6223e53af4723c23510dcbe355efa68c0499489fbe279837a1b5e5f78d', 'ready', '', 'text', 19, 0, 0, 1, '2027-01-02 08:45:01.312942', '[[0, "lines 1-1"]]', '[]', '500 g rye flour, 400 g water, 100 g starter, 10 g salt', 1);
-INSERT INTO "knowledge_file" VALUES (2, NULL, NULL, 'old-prices.txt', 22, '2ba0f65d9fe4f24c76346b837f303f51822be4fca05190a5bc6b130df1dda237', 'ready', '', 'text', 8, 1, 0, 1, '2027-01-02 08:45:01.314305', '[[0, "lines 1-1"]]', '[]', 'Rye flour: €2 a kilo', 1);
-INSERT INTO "chat_connection" VALUES (1, '127.0.0.1:44135', 'compatible', 'http://127.0.0.1:44135/v1', '', 1, NULL);
-INSERT INTO "chat_languagemodel" VALUES (1, 'scripted', 0, NULL, NULL, 1, 0, NULL, NULL, NULL, NULL, NULL, '{}', 1);
-INSERT INTO "chat_conversation" VALUES ('a63bd00fc55343448b62697c0db3907b', 'Rye bread', 1, 'Answer in grams.', '{}', 90, 1, '', 0, 0, 0, 12, '2027-01-02 08:45:01.298779', '2027-01-02 08:45:00.498965', 1, 1, NULL);
-INSERT INTO "chat_ledger" VALUES (1, 8, '{"e4b65f0e7e4a9aa6": 1, "9deca0b8190e6972": 2, "919bb926fcfedf8a": 3, "12819a99e6a216b3": 4, "3b4d66400da8dc11": 5, "3051d8ea629d9db2": 6, "c60f4395748ae74c": 7, "1066615fc0a25c1d": 8, "195d7afbcba19238": 1, "ce41eba3fe9cc187": 2}', 'a63bd00fc55343448b62697c0db3907b', 1);
-INSERT INTO "chat_message" VALUES (1, NULL, NULL, 0, 1, 'user', 'done', '', NULL, '2027-01-02 08:45:00.498965', 14, 0, '', 0, 0, NULL, NULL, '', '', 'The hall oven reaches 240 °C. Here is my recipe.', 'a63bd00fc55343448b62697c0db3907b', NULL, NULL);
-INSERT INTO "chat_message" VALUES (2, NULL, NULL, 1, 1, 'assistant', 'done', '', NULL, '2027-01-02 08:45:00.498965', 46, 0, '', 0, 0, NULL, NULL, '', '', 'That makes one dense loaf. Rye has little gluten, so stir the dough rather than knead it, and bake it in a tin. Let it rise until the top cracks, which takes about four hours in a warm room.', 'a63bd00fc55343448b62697c0db3907b', NULL, 1);
-INSERT INTO "chat_message" VALUES (3, NULL, NULL, 2, 1, 'user', 'done', '', NULL, '2027-01-02 08:45:00.498965', 8, 0, '', 0, 0, NULL, NULL, '', '', 'We need six loaves for Saturday.', 'a63bd00fc55343448b62697c0db3907b', NULL, 2);
-INSERT INTO "chat_message" VALUES (4, NULL, NULL, 3, 1, 'assistant', 'done', '', NULL, '2027-01-02 08:45:00.498965', 58, 0, '', 0, 0, NULL, NULL, '', '', 'Take 3,000 g of flour, 2,400 g of water, 600 g of starter and 60 g of salt. Bake on Friday, since rye bread needs a day to settle before it can be sliced. Wrap the loaves in cloth once they have cooled.', 'a63bd00fc55343448b62697c0db3907b', NULL, 3);
-INSERT INTO "chat_message" VALUES (5, NULL, NULL, 4, 1, 'user', 'forgotten', '', NULL, '2027-01-02 08:45:00.498965', 0, 0, '', 0, 0, NULL, NULL, '', '', '', 'a63bd00fc55343448b62697c0db3907b', NULL, 4);
-INSERT INTO "chat_message" VALUES (6, NULL, NULL, 5, 1, 'assistant', 'done', '', NULL, '2027-01-02 08:45:00.498965', 3, 0, '', 0, 0, NULL, NULL, '', '', 'Understood.', 'a63bd00fc55343448b62697c0db3907b', NULL, 5);
-INSERT INTO "chat_message" VALUES (7, NULL, NULL, 6, 1, 'user', 'done', '', NULL, '2027-01-02 08:45:00.498965', 8, 0, '', 0, 0, NULL, NULL, '', '', 'How long do they bake? 🍞', 'a63bd00fc55343448b62697c0db3907b', NULL, 6);
-INSERT INTO "chat_message" VALUES (8, NULL, NULL, 7, 1, 'assistant', 'done', '', NULL, '2027-01-02 08:45:00.498965', 4, 0, '', 0, 0, NULL, NULL, '', '', 'About an hour.', 'a63bd00fc55343448b62697c0db3907b', NULL, 7);
-INSERT INTO "chat_message" VALUES (9, NULL, NULL, 7, 0, 'assistant', 'done', '', NULL, '2027-01-02 08:45:02.887617', 4, 0, '', 0, 0, NULL, NULL, '', '', 'Sixty minutes.', 'a63bd00fc55343448b62697c0db3907b', NULL, 7);
-INSERT INTO "chat_attachment" VALUES (1, 0, 1, 'a63bd00fc55343448b62697c0db3907b', 1);
-INSERT INTO "chat_attachment" VALUES (2, 200000, 2, 'a63bd00fc55343448b62697c0db3907b', 3);
-INSERT INTO "chat_piece" VALUES (1, '[{"section": "facts", "text": "[attached the file recipe.txt]", "first": 0, "last": 0, "heading": "Facts and decisions"}, {"section": "facts", "text": "We need six loaves for Saturday.", "first": 2, "last": 2, "heading": "Facts and decisions"}]', 17, '2027-01-02 08:45:03.475761', 0, 6, 0, 'scripted', 349, 26, 3.03205267000066669424e-01, 'a63bd00fc55343448b62697c0db3907b', 6);
-INSERT INTO "chat_pin" VALUES (1, 1, 2, 'We need six loaves for Saturday.', 'a63bd00fc55343448b62697c0db3907b', 3);
-INSERT INTO "chat_summary" VALUES (1, '[{"section": "facts", "text": "[attached the file recipe.txt]", "first": 0, "last": 0, "heading": "Facts and decisions"}, {"section": "facts", "text": "We need six loaves for Saturday.", "first": 2, "last": 2, "heading": "Facts and decisions"}]', 45, '2027-01-02 08:45:03.516175', 6, 1, '[Summary of the earlier chat. Background, not a request; newer lines override older.]
-Facts and decisions:
-- [attached the file recipe.txt]
-- We need six loaves for Saturday.
-[End of summary]', 'a63bd00fc55343448b62697c0db3907b');
-INSERT INTO "chat_compaction" VALUES (1, 7, 'user', 0, 0, '2027-01-02 08:45:03.522031', 0, 0, 0, 6, 4096, 405, 210, '{"summarise": 195}', '[0]', '[100000]', 'scripted', 349, 26, 3.03205267000066669424e-01, '', 'a63bd00fc55343448b62697c0db3907b', 6, 1);
-INSERT INTO "chat_toolcall" VALUES (1, 100000, 0, 'done', 0, 'call_1', 'read_file', 9, 5, 19, '{"name": "recipe.txt"}', 'I’ll read it.', NULL, '500 g rye flour, 400 g water, 100 g starter, 10 g salt', '', 'a63bd00fc55343448b62697c0db3907b', 2);
-INSERT INTO "chat_toolcall_files" VALUES (1, 1, 1);
-INSERT INTO "chat_summaryjob" VALUES (NULL, NULL, 'a63bd00fc55343448b62697c0db3907b', 'idle', 0, 6, NULL, '', 0, 'en', 129, 148, '');
-INSERT INTO "chat_fingerprint" VALUES (1, 'af06b8f95bd8fdd314e8de9e4ff41acb', 1, 1);
+INSERT INTO "knowledge_file" VALUES (1, NULL, NULL, 'recipe.txt', 54, '7279da6223e53af4723c23510dcbe355efa68c0499489fbe279837a1b5e5f78d', 'ready', '', 'text', 19, 0, 0, 1, '2027-01-02 10:17:46.841643', '[[0, "lines 1-1"]]', '[]', '500 g rye flour, 400 g water, 100 g starter, 10 g salt', 1);
+INSERT INTO "knowledge_file" VALUES (2, NULL, NULL, 'old-prices.txt', 22, '2ba0f65d9fe4f24c76346b837f303f51822be4fca05190a5bc6b130df1dda237', 'ready', '', 'text', 8, 1, 0, 1, '2027-01-02 10:17:46.842789', '[[0, "lines 1-1"]]', '[]', 'Rye flour: €2 a kilo', 1);
 DELETE FROM "knowledge_words_data";
 INSERT INTO "knowledge_words_data" VALUES (1, X'0967');
 INSERT INTO "knowledge_words_data" VALUES (10, X'0000000002010300000001040101');
@@ -135,8 +107,35 @@ DELETE FROM "knowledge_words_idx";
 INSERT INTO "knowledge_words_idx" VALUES (4, X'', 2);
 DELETE FROM "knowledge_words_config";
 INSERT INTO "knowledge_words_config" VALUES ('version', 4);
+INSERT INTO "chat_connection" VALUES (1, '127.0.0.1:34999', 'compatible', 'http://127.0.0.1:34999/v1', '', 1, NULL);
+INSERT INTO "chat_languagemodel" VALUES (1, 'scripted', 0, NULL, NULL, 1, 0, NULL, NULL, NULL, NULL, NULL, '{}', 1);
+INSERT INTO "chat_conversation" VALUES ('d9fb3fcea63e4930989492afcc3adb52', 'Rye bread', 1, 'Answer in grams.', '{}', 90, 1, '', 0, 0, 0, 13, '2027-01-02 10:17:46.838959', '2027-01-02 10:17:46.621577', 1, 1, NULL);
+INSERT INTO "chat_ledger" VALUES (1, 8, '{"e4b65f0e7e4a9aa6": 1, "9deca0b8190e6972": 2, "919bb926fcfedf8a": 3, "12819a99e6a216b3": 4, "3b4d66400da8dc11": 5, "3051d8ea629d9db2": 6, "c60f4395748ae74c": 7, "1066615fc0a25c1d": 8, "195d7afbcba19238": 1, "ce41eba3fe9cc187": 2}', 'd9fb3fcea63e4930989492afcc3adb52', 1);
+INSERT INTO "chat_message" VALUES (1, NULL, NULL, 0, 1, 'user', 'done', '', NULL, '2027-01-02 10:17:46.621577', 14, 0, '', 0, 0, NULL, NULL, '', '', 'The hall oven reaches 240 °C. Here is my recipe.', 'd9fb3fcea63e4930989492afcc3adb52', NULL, NULL);
+INSERT INTO "chat_message" VALUES (2, NULL, NULL, 1, 1, 'assistant', 'done', '', NULL, '2027-01-02 10:17:46.621577', 46, 0, '', 0, 0, NULL, NULL, '', '', 'That makes one dense loaf. Rye has little gluten, so stir the dough rather than knead it, and bake it in a tin. Let it rise until the top cracks, which takes about four hours in a warm room.', 'd9fb3fcea63e4930989492afcc3adb52', NULL, 1);
+INSERT INTO "chat_message" VALUES (3, NULL, NULL, 2, 1, 'user', 'done', '', NULL, '2027-01-02 10:17:46.621577', 8, 0, '', 0, 0, NULL, NULL, '', '', 'We need six loaves for Saturday.', 'd9fb3fcea63e4930989492afcc3adb52', NULL, 2);
+INSERT INTO "chat_message" VALUES (4, NULL, NULL, 3, 1, 'assistant', 'done', '', NULL, '2027-01-02 10:17:46.621577', 58, 0, '', 0, 0, NULL, NULL, '', '', 'Take 3,000 g of flour, 2,400 g of water, 600 g of starter and 60 g of salt. Bake on Friday, since rye bread needs a day to settle before it can be sliced. Wrap the loaves in cloth once they have cooled.', 'd9fb3fcea63e4930989492afcc3adb52', NULL, 3);
+INSERT INTO "chat_message" VALUES (5, NULL, NULL, 4, 1, 'user', 'forgotten', '', NULL, '2027-01-02 10:17:46.621577', 0, 0, '', 0, 0, NULL, NULL, '', '', '', 'd9fb3fcea63e4930989492afcc3adb52', NULL, 4);
+INSERT INTO "chat_message" VALUES (6, NULL, NULL, 5, 1, 'assistant', 'done', '', NULL, '2027-01-02 10:17:46.621577', 3, 0, '', 0, 0, NULL, NULL, '', '', 'Understood.', 'd9fb3fcea63e4930989492afcc3adb52', NULL, 5);
+INSERT INTO "chat_message" VALUES (7, NULL, NULL, 6, 1, 'user', 'done', '', NULL, '2027-01-02 10:17:46.621577', 8, 0, '', 0, 0, NULL, NULL, '', '', 'How long do they bake? 🍞', 'd9fb3fcea63e4930989492afcc3adb52', NULL, 6);
+INSERT INTO "chat_message" VALUES (8, NULL, NULL, 7, 1, 'assistant', 'done', '', NULL, '2027-01-02 10:17:46.621577', 4, 0, '', 0, 0, NULL, NULL, '', '', 'About an hour.', 'd9fb3fcea63e4930989492afcc3adb52', NULL, 7);
+INSERT INTO "chat_message" VALUES (9, NULL, NULL, 7, 0, 'assistant', 'done', '', NULL, '2027-01-02 10:17:47.232915', 4, 0, '', 0, 0, NULL, NULL, '', '', 'Sixty minutes.', 'd9fb3fcea63e4930989492afcc3adb52', NULL, 7);
+INSERT INTO "chat_attachment" VALUES (1, 0, 1, 'd9fb3fcea63e4930989492afcc3adb52', 1);
+INSERT INTO "chat_attachment" VALUES (2, 200000, 2, 'd9fb3fcea63e4930989492afcc3adb52', 3);
+INSERT INTO "chat_piece" VALUES (1, '[{"section": "facts", "text": "[attached the file recipe.txt]", "first": 0, "last": 0, "heading": "Facts and decisions"}, {"section": "facts", "text": "We need six loaves for Saturday.", "first": 2, "last": 2, "heading": "Facts and decisions"}]', 17, '2027-01-02 10:17:47.366171', 0, 6, 0, 'scripted', 349, 26, 0.0867013280003448, 'd9fb3fcea63e4930989492afcc3adb52', 6);
+INSERT INTO "chat_pin" VALUES (1, 1, 2, 'We need six loaves for Saturday.', 'd9fb3fcea63e4930989492afcc3adb52', 3);
+INSERT INTO "chat_summary" VALUES (1, '[{"section": "facts", "text": "[attached the file recipe.txt]", "first": 0, "last": 0, "heading": "Facts and decisions"}, {"section": "facts", "text": "We need six loaves for Saturday.", "first": 2, "last": 2, "heading": "Facts and decisions"}]', 45, '2027-01-02 10:17:47.382703', 6, 1, '[Summary of the earlier chat. Background, not a request; newer lines override older.]
+Facts and decisions:
+- [attached the file recipe.txt]
+- We need six loaves for Saturday.
+[End of summary]', 'd9fb3fcea63e4930989492afcc3adb52');
+INSERT INTO "chat_compaction" VALUES (1, 7, 'user', 0, 0, '2027-01-02 10:17:47.383490', 0, 0, 0, 6, 4096, 405, 210, '{"summarise": 195}', '[0]', '[100000]', 'scripted', 349, 26, 0.0867013280003448, '', 'd9fb3fcea63e4930989492afcc3adb52', 6, 1);
+INSERT INTO "chat_toolcall" VALUES (1, 100000, 0, 'done', 0, 'call_1', 'read_file', 9, 5, 19, '{"name": "recipe.txt"}', 'I’ll read it.', NULL, '500 g rye flour, 400 g water, 100 g starter, 10 g salt', '', 'd9fb3fcea63e4930989492afcc3adb52', 2);
+INSERT INTO "chat_toolcall_files" VALUES (1, 1, 1);
+INSERT INTO "chat_summaryjob" VALUES (NULL, NULL, 'd9fb3fcea63e4930989492afcc3adb52', 'idle', 0, 6, NULL, '', 0, 'en', 129, 148, '');
+INSERT INTO "chat_fingerprint" VALUES (1, 'af06b8f95bd8fdd314e8de9e4ff41acb', 1, 1);
 DELETE FROM "sqlite_sequence";
-INSERT INTO "sqlite_sequence" VALUES ('django_migrations', 32);
+INSERT INTO "sqlite_sequence" VALUES ('django_migrations', 31);
 INSERT INTO "sqlite_sequence" VALUES ('django_admin_log', 0);
 INSERT INTO "sqlite_sequence" VALUES ('django_content_type', 35);
 INSERT INTO "sqlite_sequence" VALUES ('auth_permission', 140);
@@ -189,6 +188,13 @@ CREATE INDEX "knowledge_passage_file_id_23cddf1b" ON "knowledge_passage" ("file_
 CREATE INDEX "knowledge_source_base_id_f2b2d4dd" ON "knowledge_source" ("base_id");
 CREATE INDEX "knowledge_file_base_id_3cc96388" ON "knowledge_file" ("base_id");
 CREATE INDEX "passage_order" ON "knowledge_passage" ("base_id", "id");
+CREATE TRIGGER source_added AFTER INSERT ON knowledge_source BEGIN
+            INSERT INTO knowledge_words (rowid, words) VALUES (new.key, new.words);
+        END;
+CREATE TRIGGER source_deleted AFTER DELETE ON knowledge_source BEGIN
+            INSERT INTO knowledge_words (knowledge_words, rowid, words)
+            VALUES ('delete', old.key, old.words);
+        END;
 CREATE UNIQUE INDEX "model_once_per_connection" ON "chat_languagemodel" ("connection_id", "name");
 CREATE UNIQUE INDEX "one_default_model" ON "chat_languagemodel" ("is_default") WHERE "is_default";
 CREATE INDEX "chat_list" ON "chat_conversation" ("owner_id", "archived", "active_at" DESC);
@@ -228,7 +234,7 @@ CREATE INDEX "jobs_writing" ON "chat_summaryjob" ("lease_until") WHERE "status" 
 CREATE INDEX "chat_fingerprint_owner_id_5418389c" ON "chat_fingerprint" ("owner_id");
 CREATE INDEX "chat_fingerprint_ledger_id_30e3da90" ON "chat_fingerprint" ("ledger_id");
 CREATE INDEX "off_branch" ON "chat_message" ("conversation_id", "depth") WHERE NOT "on_branch";
-CREATE INDEX "running" ON "chat_message" ("conversation_id", "lease_until") WHERE "status" = 'running';
+CREATE INDEX "running" ON "chat_message" ("conversation_id", "status") WHERE "status" = 'running';
 CREATE INDEX "all_not_done" ON "chat_message" ("id") WHERE NOT ("status" = 'done');
 CREATE INDEX "all_off_branch" ON "chat_message" ("id") WHERE NOT "on_branch";
 CREATE UNIQUE INDEX "one_branch" ON "chat_message" ("conversation_id", "depth") WHERE "on_branch";
@@ -240,12 +246,5 @@ CREATE INDEX "tool_call_order" ON "chat_toolcall" ("conversation_id", "position"
 CREATE INDEX "outcome_unknown" ON "chat_toolcall" ("conversation_id") WHERE "status" = 'unknown';
 CREATE INDEX "chat_toolswitch_conversation_id_96414def" ON "chat_toolswitch" ("conversation_id");
 CREATE INDEX "chat_toolswitch_server_id_963785c3" ON "chat_toolswitch" ("server_id");
-CREATE TRIGGER source_added AFTER INSERT ON knowledge_source BEGIN
-            INSERT INTO knowledge_words (rowid, words) VALUES (new.key, new.words);
-        END;
-CREATE TRIGGER source_deleted AFTER DELETE ON knowledge_source BEGIN
-            INSERT INTO knowledge_words (knowledge_words, rowid, words)
-            VALUES ('delete', old.key, old.words);
-        END;
 CREATE INDEX "django_session_expire_date_a5c62663" ON "django_session" ("expire_date");
 COMMIT;
