@@ -5,7 +5,7 @@ import json
 import logging
 import time
 from collections.abc import Awaitable, Callable
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from typing import Any, TypeVar
@@ -184,7 +184,9 @@ class ChatConsumer(AsyncWebsocketConsumer):
         parts, self.surroundings = self.surroundings, set()
         await self._push(lambda: "".join(part() for part in parts), surroundings_threads)
 
-    async def _push(self, render: Callable[[], str], threads: Executor = timeline_threads) -> None:
+    async def _push(
+        self, render: Callable[[], str], threads: ThreadPoolExecutor = timeline_threads
+    ) -> None:
         def localised() -> str:
             with translation.override(self.language), timezone.override(self.zone):
                 return render()
@@ -193,7 +195,7 @@ class ChatConsumer(AsyncWebsocketConsumer):
             await self.send(html)
 
 
-async def _in_thread(work: Callable[[], T], threads: Executor = timeline_threads) -> T:
+async def _in_thread(work: Callable[[], T], threads: ThreadPoolExecutor = timeline_threads) -> T:
     """Not on Channels' one shared thread, where replies would queue behind the drawing."""
     result: T = await DatabaseSyncToAsync(work, thread_sensitive=False, executor=threads)()
     return result
