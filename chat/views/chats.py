@@ -14,7 +14,7 @@ from chat.pages import listing, timeline
 from chat.state import transcripts
 from chat.views.access import own_chat, signed_in
 from chat.views.forms import InstructionsForm, SettingsForm, TitleForm, cleaned
-from chat.views.responses import done, go_to
+from chat.views.responses import acting, done, go_to
 
 
 @require_safe
@@ -69,18 +69,6 @@ def archive(request: HttpRequest, id: UUID, archived: bool) -> HttpResponse:
 
 
 @require_POST
-def dismiss_nudge(request: HttpRequest, id: UUID) -> HttpResponse:
-    conversations.dismiss_nudge(own_chat(request, id))
-    return done()
-
-
-@require_POST
-def clear(request: HttpRequest, id: UUID) -> HttpResponse:
-    erasure.clear(own_chat(request, id))
-    return done()
-
-
-@require_POST
 def delete(request: HttpRequest, id: UUID) -> HttpResponse:
     erasure.delete(own_chat(request, id))
     return go_to(request, reverse("new-chat"))
@@ -109,7 +97,11 @@ urlpatterns = [
     path("chat/<uuid:id>/settings/", configure, name="configure"),
     path("chat/<uuid:id>/archive/", archive, {"archived": True}, name="archive"),
     path("chat/<uuid:id>/unarchive/", archive, {"archived": False}, name="unarchive"),
-    path("chat/<uuid:id>/dismiss-nudge/", dismiss_nudge, name="dismiss-nudge"),
-    path("chat/<uuid:id>/clear/", clear, name="clear"),
+    path(
+        "chat/<uuid:id>/dismiss-nudge/",
+        acting(own_chat, conversations.dismiss_nudge),
+        name="dismiss-nudge",
+    ),
+    path("chat/<uuid:id>/clear/", acting(own_chat, erasure.clear), name="clear"),
     path("chat/<uuid:id>/delete/", delete, name="delete"),
 ]

@@ -1,4 +1,3 @@
-from collections.abc import Callable
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
@@ -11,19 +10,10 @@ from chat import connections
 from chat.actions import compactions, conversations, summaries
 from chat.context.planner import Step
 from chat.errors import Refusal
-from chat.models import Compaction, Conversation, Summary
+from chat.models import Compaction, Summary
 from chat.pages import markers
-from chat.views.access import View, own_chat, own_message
-from chat.views.responses import done, go_to, notice
-
-
-def acting(action: Callable[[Conversation], None]) -> View:
-    @require_POST
-    def view(request: HttpRequest, id: UUID) -> HttpResponse:
-        action(own_chat(request, id))
-        return done()
-
-    return view
+from chat.views.access import own_chat, own_message
+from chat.views.responses import acting, done, go_to, notice
 
 
 @require_POST
@@ -59,12 +49,6 @@ def marker(request: HttpRequest, id: int) -> HttpResponse:
         "writes_summaries": connections.resolve(conversation).writes_summaries,
     }
     return render(request, "chat/memory/opened.html", context)
-
-
-@require_POST
-def undo(request: HttpRequest, id: int) -> HttpResponse:
-    compactions.undo(_own_compaction(request, id))
-    return done()
 
 
 @require_safe
@@ -103,16 +87,30 @@ def _own_summary(request: HttpRequest, id: int) -> Summary:
 
 
 urlpatterns = [
-    path("chat/<uuid:id>/compact/", acting(compactions.compact), name="compact"),
-    path("chat/<uuid:id>/lift/", acting(compactions.lift), name="lift"),
-    path("chat/<uuid:id>/lift/decline/", acting(compactions.decline_lift), name="decline-lift"),
-    path("chat/<uuid:id>/summary/retry/", acting(summaries.retry), name="retry-summary"),
-    path("chat/<uuid:id>/summary/consent/", acting(summaries.consent), name="consent-summary"),
-    path("chat/<uuid:id>/summary/cancel/", acting(summaries.cancel), name="cancel-summary"),
+    path("chat/<uuid:id>/compact/", acting(own_chat, compactions.compact), name="compact"),
+    path("chat/<uuid:id>/lift/", acting(own_chat, compactions.lift), name="lift"),
+    path(
+        "chat/<uuid:id>/lift/decline/",
+        acting(own_chat, compactions.decline_lift),
+        name="decline-lift",
+    ),
+    path("chat/<uuid:id>/summary/retry/", acting(own_chat, summaries.retry), name="retry-summary"),
+    path(
+        "chat/<uuid:id>/summary/consent/",
+        acting(own_chat, summaries.consent),
+        name="consent-summary",
+    ),
+    path(
+        "chat/<uuid:id>/summary/cancel/", acting(own_chat, summaries.cancel), name="cancel-summary"
+    ),
     path("chat/<uuid:id>/continue/", continue_in_new_chat, name="continue-in-new-chat"),
     path("messages/<int:id>/compact/", compact_up_to, name="compact-up-to"),
     path("compactions/<int:id>/", marker, name="marker"),
-    path("compactions/<int:id>/undo/", undo, name="undo-compaction"),
+    path(
+        "compactions/<int:id>/undo/",
+        acting(_own_compaction, compactions.undo),
+        name="undo-compaction",
+    ),
     path("summaries/<int:id>/omissions/<int:before>/", omissions, name="omissions"),
     path("summaries/<int:id>/<int:index>/strike/", strike, name="strike"),
     path("summaries/<int:id>/<int:index>/rewrite/", rewrite, name="rewrite"),

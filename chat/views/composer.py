@@ -12,7 +12,7 @@ from chat.errors import Refusal
 from chat.models import Conversation
 from chat.views.access import own_chat
 from chat.views.forms import MessageForm, cleaned
-from chat.views.responses import done
+from chat.views.responses import acting, done
 
 COMMAND = re.compile(r"/(?P<name>[^\W\d_]+)(\s+(?P<rest>.*))?", re.DOTALL)
 
@@ -30,12 +30,6 @@ def send(request: HttpRequest, id: UUID) -> HttpResponse:
         parent_id=sent["parent"],
         seen_refusals=[int(pk) for pk in request.POST.getlist("seen_refusal") if pk.isdecimal()],
     )
-    return done()
-
-
-@require_POST
-def stop(request: HttpRequest, id: UUID) -> HttpResponse:
-    messages.stop(own_chat(request, id))
     return done()
 
 
@@ -58,5 +52,5 @@ def _run(conversation: Conversation, name: str, rest: str) -> HttpResponse:
 
 urlpatterns = [
     path("chat/<uuid:id>/send/", send, name="send"),
-    path("chat/<uuid:id>/stop/", stop, name="stop"),
+    path("chat/<uuid:id>/stop/", acting(own_chat, messages.stop), name="stop"),
 ]

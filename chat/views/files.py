@@ -1,4 +1,3 @@
-from collections.abc import Callable
 from math import ceil
 from uuid import UUID
 
@@ -16,7 +15,7 @@ from chat.errors import Refusal
 from chat.pages import files
 from chat.state import transcripts
 from chat.views.access import own_chat
-from chat.views.responses import done, from_htmx
+from chat.views.responses import acting, done, from_htmx
 from knowledge.models import Blob, File
 
 PART = 20_000  # characters
@@ -44,12 +43,6 @@ def detach(request: HttpRequest, id: UUID, attachment_id: int) -> HttpResponse:
     attachments = own_chat(request, id).attachments.with_outlines()
     if attachment := attachments.filter(pk=attachment_id).first():
         actions.detach(attachment)
-    return done()
-
-
-@require_POST
-def change(request: HttpRequest, id: int, action: Callable[[File], object]) -> HttpResponse:
-    action(own_file(request, id))
     return done()
 
 
@@ -101,8 +94,8 @@ urlpatterns = [
     path("files/<int:id>/", view, name="file"),
     path("files/<int:id>/download/", download, name="download-file"),
     path("files/<int:id>/picture/", picture, name="file-picture"),
-    path("files/<int:id>/again/", change, {"action": actions.attach_again}, name="attach-again"),
-    path("files/<int:id>/search/", change, {"action": actions.search_instead}, name="search-file"),
-    path("files/<int:id>/exclude/", change, {"action": actions.exclude}, name="exclude-file"),
-    path("files/<int:id>/delete/", change, {"action": actions.delete}, name="delete-file"),
+    path("files/<int:id>/again/", acting(own_file, actions.attach_again), name="attach-again"),
+    path("files/<int:id>/search/", acting(own_file, actions.search_instead), name="search-file"),
+    path("files/<int:id>/exclude/", acting(own_file, actions.exclude), name="exclude-file"),
+    path("files/<int:id>/delete/", acting(own_file, actions.delete), name="delete-file"),
 ]

@@ -7,12 +7,12 @@ from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
 from chat.actions import branches, erasure, messages
-from chat.models import Conversation, Message
+from chat.models import Conversation
 from chat.pages import sources, timeline
 from chat.recall import quoting
 from chat.views.access import own_chat, own_message
 from chat.views.forms import MessageForm, cleaned
-from chat.views.responses import done
+from chat.views.responses import acting, done
 
 
 @require_safe
@@ -69,12 +69,6 @@ def edit(request: HttpRequest, id: int) -> HttpResponse:
     return done()
 
 
-@require_POST
-def act(request: HttpRequest, id: int, action: Callable[[Message], object]) -> HttpResponse:
-    action(own_message(request, id))
-    return done()
-
-
 urlpatterns = [
     path("chat/<uuid:id>/before/<int:depth>/", more, {"read": timeline.before}, name="older"),
     path("chat/<uuid:id>/after/<int:depth>/", more, {"read": timeline.after}, name="newer"),
@@ -84,9 +78,15 @@ urlpatterns = [
     path("messages/<int:id>/recalled/", recalled, name="recalled"),
     path("messages/<int:id>/text/", text, name="message-text"),
     path("messages/<int:id>/edit/", edit, name="edit"),
-    path("messages/<int:id>/regenerate/", act, {"action": messages.regenerate}, name="regenerate"),
-    path("messages/<int:id>/retry/", act, {"action": messages.retry}, name="retry"),
-    path("messages/<int:id>/continue/", act, {"action": messages.continue_reply}, name="continue"),
-    path("messages/<int:id>/switch/", act, {"action": branches.switch_to}, name="switch-branch"),
-    path("messages/<int:id>/forget/", act, {"action": erasure.forget}, name="forget"),
+    path(
+        "messages/<int:id>/regenerate/", acting(own_message, messages.regenerate), name="regenerate"
+    ),
+    path("messages/<int:id>/retry/", acting(own_message, messages.retry), name="retry"),
+    path(
+        "messages/<int:id>/continue/", acting(own_message, messages.continue_reply), name="continue"
+    ),
+    path(
+        "messages/<int:id>/switch/", acting(own_message, branches.switch_to), name="switch-branch"
+    ),
+    path("messages/<int:id>/forget/", acting(own_message, erasure.forget), name="forget"),
 ]

@@ -1,13 +1,31 @@
+from collections.abc import Callable
 from http import HTTPStatus
+from typing import Any, TypeVar
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect, reswap, retarget
+
+from chat.views.access import View
+
+T = TypeVar("T")
 
 
 def done() -> HttpResponse:
     """An action's answer. The tab that asked is updated over its socket, like any other."""
     return HttpResponse(status=HTTPStatus.NO_CONTENT)
+
+
+def acting(load: Callable[[HttpRequest, Any], T], action: Callable[[T], object]) -> View:
+    """The view of an action that needs nothing but the record which its address names."""
+
+    @require_POST
+    def view(request: HttpRequest, id: object) -> HttpResponse:
+        action(load(request, id))
+        return done()
+
+    return view
 
 
 def notice(
