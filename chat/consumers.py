@@ -8,22 +8,21 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field, fields
-from typing import Any, TypeVar
+from typing import Any
 
 from channels.consumer import get_handler_name
-from channels.db import DatabaseSyncToAsync
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.http import HttpRequest
 from django.urls import path
 from django.utils import timezone, translation
 
 from chat import events
+from chat.loop import in_thread
 from chat.middleware import zone_of
 from chat.models import Conversation
 from chat.pages.tab import Growth, Tab, View, update
 
 Event = dict[str, Any]
-T = TypeVar("T")
 
 FRAME_SECONDS = 0.04
 # After drawing a growing reply, a tab rests this many times as long as that took. A costly reply
@@ -75,7 +74,8 @@ class ChatConsumer(AsyncWebsocketConsumer):
     async def connect(self) -> None:
         user, id = self.scope["user"], self.scope["url_route"]["kwargs"]["id"]
         assert user is not None
-        if not await _in_thread(Conversation.objects.filter(pk=id, owner=user.pk).exists):
+        own = Conversation.objects.filter(pk=id, owner=user.pk)
+        if not await in_thread(timeline_threads, own.exists):
             await self.close()
             return
         self.tab = Tab(id)
@@ -191,14 +191,8 @@ class ChatConsumer(AsyncWebsocketConsumer):
             with translation.override(self.language), timezone.override(self.zone):
                 return render()
 
-        if html := await _in_thread(localised, threads):
+        if html := await in_thread(threads, localised):
             await self.send(html)
-
-
-async def _in_thread(work: Callable[[], T], threads: ThreadPoolExecutor = timeline_threads) -> T:
-    """Not on Channels' one shared thread, where replies would queue behind the drawing."""
-    result: T = await DatabaseSyncToAsync(work, thread_sensitive=False, executor=threads)()
-    return result
 
 
 def _language(scope: Any) -> str:

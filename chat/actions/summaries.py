@@ -24,6 +24,7 @@ from chat.summaries.summariser import LeaseLost, Summariser
 from knowledge.leases import unheld
 
 Status = SummaryJob.Status
+GONE = LeaseLost, Conversation.DoesNotExist, SummaryJob.DoesNotExist
 
 logger = logging.getLogger(__name__)
 
@@ -43,14 +44,18 @@ def prepare(conversation: Conversation, now: Situation) -> None:
     if not now.target.writes_summaries or (early and not owed):
         return
     job = job_of(conversation)
-    written = pieces.on_branch(conversation).aggregate(end=Max("end", default=0))["end"]
-    ahead = None if early else planner.cut_ahead(now.transcript, now.budget, written)
     if job.status == Status.ASKING:
         return
+    ahead = None if early else _cut_ahead(conversation, now)
     if ahead and (ahead > job.end or job.status == Status.IDLE):
         want(conversation, end=ahead)
     elif compaction and owed and not compaction.failure and job.start < reach.summary:
         want(conversation)
+
+
+def _cut_ahead(conversation: Conversation, now: Situation) -> int | None:
+    written = pieces.on_branch(conversation).aggregate(end=Max("end", default=0))["end"]
+    return planner.cut_ahead(now.transcript, now.budget, written)
 
 
 def _owed(compaction: Compaction) -> bool:
@@ -119,8 +124,7 @@ def resume() -> None:
 def write_pieces(conversation_id: str) -> None:
     job = SummaryJob.objects.select_related("conversation").filter(pk=UUID(conversation_id)).first()
     if job and job.claim(status=Status.WRITING):
-        gone = LeaseLost, Conversation.DoesNotExist, SummaryJob.DoesNotExist
-        with translation.override(job.language or None), suppress(*gone):
+        with translation.override(job.language or None), suppress(*GONE):
             _run(job)
 
 
@@ -128,7 +132,7 @@ def _run(job: SummaryJob) -> None:
     try:
         while not _write_wanted(job):
             pass
-    except (LeaseLost, Conversation.DoesNotExist, SummaryJob.DoesNotExist):
+    except GONE:
         raise
     except OperationalError:
         raise  # The database is away or full. The sweep takes the job up again.

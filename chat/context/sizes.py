@@ -79,8 +79,12 @@ def with_result(use: ToolUse, result: str) -> ToolUse:
 
 
 def is_shrunk(use: ToolUse, reach: Reach) -> bool:
+    return use.position < reach.results and can_shrink(use.result_tokens)
+
+
+def can_shrink(result_tokens: int) -> bool:
     """A result that is no longer than its placeholder stays."""
-    return use.position < reach.results and use.result_tokens > counted(wording.RESULT_REMOVED)
+    return result_tokens > counted(wording.RESULT_REMOVED)
 
 
 def result_size(use: ToolUse, reach: Reach) -> int:

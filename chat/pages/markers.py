@@ -2,14 +2,16 @@
 
 from dataclasses import dataclass
 from itertools import islice
+from typing import Any
 
+from django.db.models import QuerySet
 from django.db.models.functions import Substr
 from django.utils.translation import gettext_lazy as _
 
 from chat.context import omissions, summaries
 from chat.context.omissions import Omission
 from chat.context.planner import Step
-from chat.context.values import SLOTS, Section, Statement
+from chat.context.values import Section, Statement
 from chat.models import Compaction, Message, Summary
 from chat.state import transcripts
 
@@ -56,21 +58,17 @@ def cut(compaction: Compaction) -> int:
 
 
 def removed_files(compaction: Compaction) -> Removed:
-    positions = compaction.removed_files
-    found = compaction.conversation.attachments.filter(
-        position__in=positions[:MOST_LISTED], message__on_branch=True
-    )
-    rows = found.values_list("file__name", "message__depth")
-    return Removed(list(rows), len(positions))
+    attachments = compaction.conversation.attachments.all()
+    return _removed(attachments, "file__name", compaction.removed_files)
 
 
 def removed_results(compaction: Compaction) -> Removed:
-    positions = compaction.removed_results
-    found = compaction.conversation.tool_calls.filter(
-        position__in=positions[:MOST_LISTED], message__on_branch=True
-    )
-    rows = found.values_list("name", "position")
-    return Removed([(name, position // SLOTS) for name, position in rows], len(positions))
+    return _removed(compaction.conversation.tool_calls.all(), "name", compaction.removed_results)
+
+
+def _removed(rows: QuerySet[Any], name: str, positions: list[int]) -> Removed:
+    found = rows.filter(position__in=positions[:MOST_LISTED], message__on_branch=True)
+    return Removed(list(found.values_list(name, "message__depth")), len(positions))
 
 
 def sections(summary: Summary) -> list[tuple[str, list[tuple[int, Statement]]]]:

@@ -71,8 +71,8 @@ def finish(reply: Message, status: Message.Status, error: str, words: dict[str, 
             titles.name_chat.delay_on_commit(str(conversation.pk))
 
 
-def return_to_draft(reply: Message, reason: str) -> bool:
-    """Take back a question that turned out not to be sendable. False if more has followed it."""
+def return_to_draft(reply: Message, reason: str) -> None:
+    """Take back a question that turned out not to be sendable, unless more has followed it."""
     conversation = reply.conversation
     with changing(conversation):
         question = Message.objects.get(children=reply)
@@ -81,7 +81,7 @@ def return_to_draft(reply: Message, reason: str) -> bool:
         question.attachments.all().delete()
         events.chat_changed(conversation.pk)
         if reply.children.exists() or question.versions().count() > 1 or not reply.held().exists():
-            return False
+            return
         recall.forget(conversation, [question.pk])
         conversation.messages.filter(pk__in=[question.pk, reply.pk]).delete()
         conversation.returned_draft = question.text
@@ -89,7 +89,6 @@ def return_to_draft(reply: Message, reason: str) -> bool:
         if question.depth == 0 and conversation.title_generated:
             titles.set_title(conversation, "", generated=True)
         events.draft_returned(conversation.pk, question.send_id, question.text, reason)
-        return True
 
 
 def fail_abandoned(alive: Collection[int] = ()) -> None:

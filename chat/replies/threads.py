@@ -7,8 +7,9 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import ParamSpec, TypeVar
 
-from channels.db import DatabaseSyncToAsync
 from django.db import OperationalError
+
+from chat.loop import in_thread
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -28,7 +29,7 @@ async def in_database(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -
     warned = False
     while True:
         try:
-            return await _on(_working, lambda: work(*args, **kwargs))
+            return await in_thread(_working, lambda: work(*args, **kwargs))
         except OperationalError as error:
             if time.monotonic() > deadline:
                 raise
@@ -40,9 +41,4 @@ async def in_database(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -
 
 async def in_order(save: Callable[[], T]) -> T:
     """On a thread that does nothing slow, so that no lease runs out behind another chat's work."""
-    return await _on(_saving, save)
-
-
-async def _on(threads: ThreadPoolExecutor, work: Callable[[], T]) -> T:
-    result: T = await DatabaseSyncToAsync(work, thread_sensitive=False, executor=threads)()
-    return result
+    return await in_thread(_saving, save)

@@ -3,7 +3,7 @@ from dataclasses import dataclass
 
 from django import template
 
-from chat.context import sizes, wording
+from chat.context import sizes
 from chat.context.values import Preamble
 from chat.models import Conversation, ToolCall, ToolServer
 from chat.state.transcripts import Situation
@@ -51,5 +51,4 @@ def clipped(call: ToolCall) -> bool:
 
 @register.filter
 def shrinks(call: ToolCall) -> bool:
-    """A result that is no longer than its placeholder is never replaced by it."""
-    return call.sent_tokens > sizes.counted(wording.RESULT_REMOVED)
+    return sizes.can_shrink(call.sent_tokens)
