@@ -1,3 +1,6 @@
+from datetime import timedelta
+
+from django.utils import timezone
 from playwright.sync_api import expect
 
 from knowledge.models import File
@@ -101,7 +104,8 @@ def test_clear_asks_once(page, chat):
 
 
 def test_a_message_whose_file_cannot_be_read_returns_to_the_composer(page, chat, model):
-    scan = File.objects.create(base=chat.knowledge, name="scan.pdf", size=1, sha256="0")
+    held = timezone.now() + timedelta(hours=1)  # Or the server's sweep would read it first.
+    scan = chat.knowledge.files.create(name="scan.pdf", size=1, sha256="0", lease_until=held)
     chat.attachments.create(file=scan)
     send(visit(page, chat), "What does it say?")
     expect(message(page, 1)).to_contain_text("Reading your files")
