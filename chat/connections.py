@@ -15,6 +15,7 @@ from chat.llm import ModelError, builtin, discovery, providers, quirks
 from chat.llm.diagnosis import SMALLEST_WINDOW
 from chat.llm.values import Endpoint
 from chat.models import Connection, Conversation, LanguageModel
+from chat.models.compiled import compiled
 
 # Where a server does not say. Too large a guess is corrected by its first overflow error, and
 # too small a one never would be. Ollama, though, allocates whatever it is asked for.
@@ -51,8 +52,14 @@ class Target:
 
 
 def resolve(conversation: Conversation) -> Target:
-    chosen = available().filter(pk=conversation.model_id).first() if conversation.model_id else None
-    return target_of(chosen or startup_model())
+    url, name = _startup()
+    chosen = _chosen(conversation.model_id, url=url, name=name) if conversation.model_id else []
+    return target_of(chosen[0] if chosen else startup_model())
+
+
+@compiled
+def _chosen(id: int, *, url: str, name: str) -> QuerySet[LanguageModel]:
+    return _available(url, name).filter(pk=id)
 
 
 def summariser(target: Target) -> Target:
@@ -83,8 +90,7 @@ def startup_model() -> LanguageModel:
     server's disturbs nothing that was learned or set.
     """
     url, name = _startup()
-    models = LanguageModel.objects.select_related("connection")
-    if model := models.filter(connection__startup=True, connection__url=url, name=name).first():
+    for model in _started_with(url, name):
         return model
     provider = providers.recognise(url) if url else providers.BUILTIN
     connection, _ = Connection.objects.get_or_create(
@@ -93,13 +99,22 @@ def startup_model() -> LanguageModel:
     return connection.language_models.get_or_create(name=name)[0]
 
 
+@compiled
+def _started_with(url: str, name: str) -> QuerySet[LanguageModel]:
+    models = LanguageModel.objects.select_related("connection")
+    return models.filter(connection__startup=True, connection__url=url, name=name)
+
+
 def is_startup(model: LanguageModel) -> bool:
     return model.connection.startup and (model.connection.url, model.name) == _startup()
 
 
 def available() -> QuerySet[LanguageModel]:
     """All but the models of other start-up settings, which must not be sent this one's key."""
-    url, name = _startup()
+    return _available(*_startup())
+
+
+def _available(url: str, name: str) -> QuerySet[LanguageModel]:
     current = Q(connection__url=url) if url else Q(connection__url="", name=name)
     models = LanguageModel.objects.select_related("connection")
     return models.filter(Q(connection__startup=False) | current)

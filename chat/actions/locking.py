@@ -12,5 +12,5 @@ def changing(conversation: Conversation) -> Iterator[None]:
     """A transaction in which nobody else changes this chat, and `conversation` is up to date."""
     with transaction.atomic():
         Conversation.objects.filter(pk=conversation.pk).update(version=F("version") + 1)
-        conversation.refresh_from_db()
+        conversation.reload()
         yield

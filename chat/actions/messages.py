@@ -18,9 +18,10 @@ from chat.actions.locking import changing
 from chat.context.values import position
 from chat.errors import Refusal
 from chat.models import Attachment, Conversation, Message
+from chat.models.compiled import compiled
 from chat.replies import runner
 from chat.replies.requests import Terms
-from chat.state import admission
+from chat.state import admission, transcripts
 from knowledge import leases, tokens
 from knowledge.models import File
 
@@ -44,19 +45,18 @@ def send(
         room = admission.question_room(conversation)
         staged = [
             each
-            for each in conversation.attachments.with_outlines().filter(message=None)
+            for each in admission.staged(conversation)
             if each.pk not in seen_refusals or not admission.refusal(room, each.file)
         ]
         question, reply = _ask(conversation, last, text, count, send_id, room, staged)
-        Attachment.objects.bulk_update(_placed(staged, question), ["message", "position"])
-        _end_exclusions(conversation, staged)
         changed = [question.pk, reply.pk]
         if last and last.status == Status.HELD:
             Message.objects.filter(pk=last.pk).update(status=Status.STOPPED)
             changed.append(last.pk)
         events.messages_changed(conversation.pk, changed)
         if staged:
-            events.context_changed(conversation.pk)
+            Attachment.objects.bulk_update(_placed(staged, question), ["message", "position"])
+            _end_exclusions(conversation, staged)
         return question
 
 
@@ -91,7 +91,7 @@ def retry(reply: Message, *, may_shorten: bool = False) -> Message:
         if reply.status not in (Status.FAILED, Status.STOPPED, Status.HELD):
             raise Refusal(_("This reply is already being tried again."))
         blank = not reply.text and not reply.tool_calls.exists()
-        last = conversation.branch().only("conversation").last() == reply
+        last = transcripts.last_message(conversation) == reply
         if blank and last and not conversation.compactions.filter(through=reply).exists():
             Message.objects.filter(pk=reply.pk).update(error="", reasoning="", **_running())
             _start(Message.objects.get(pk=reply.pk), Terms(may_shorten=may_shorten))
@@ -139,17 +139,21 @@ def _counted(text: str) -> tuple[str, int]:
 
 
 def _already_sent(conversation: Conversation, send_id: UUID | None) -> Message | None:
-    return conversation.messages.filter(send_id=send_id).first() if send_id else None
+    return next(iter(_sent_as(conversation.pk, send_id)), None) if send_id else None
+
+
+@compiled
+def _sent_as(chat: UUID, send_id: UUID) -> QuerySet[Message]:
+    return Message.objects.filter(conversation=chat, send_id=send_id)
 
 
 def _end_of_branch(conversation: Conversation, parent_id: int | None) -> Message | None:
     """A tab that is merely behind adds to the end. One that shows another branch returns to it."""
-    ends = conversation.branch().only("conversation", "depth", "status")
-    last = ends.last()
+    last = transcripts.last_message(conversation)
     if parent_id and last and last.pk != parent_id:
         for parent in conversation.messages.filter(pk=parent_id, on_branch=False):
             branches.switch_to(parent)
-            return ends.last()
+            return transcripts.last_message(conversation)
     return last
 
 
@@ -195,6 +199,7 @@ def _ask(
         conversation.title = titles.from_words(text)
     conversation.save(update_fields=["active_at", "archived", "returned_draft", "title"])
     events.list_changed(conversation.owner_id)
+    events.context_changed(conversation.pk)
     return question, reply
 
 
@@ -236,10 +241,7 @@ def _reply_to(
     question: Message, *, admitted: bool = True, may_shorten: bool = False, **fields: Any
 ) -> Message:
     conversation = question.conversation
-    running = Message.objects.filter(
-        status=Status.RUNNING, conversation__owner=conversation.owner_id
-    )
-    if running.count() >= settings.MAX_REPLIES_AT_ONCE:
+    if len(_being_written(conversation.owner_id)) >= settings.MAX_REPLIES_AT_ONCE:
         raise Refusal(
             _("%d of your replies are being written already. Wait for one, or stop it.")
             % settings.MAX_REPLIES_AT_ONCE
@@ -249,6 +251,12 @@ def _reply_to(
     )
     _start(reply, Terms(admitted, may_shorten))
     return reply
+
+
+@compiled
+def _being_written(owner: int) -> QuerySet[Message, int]:
+    running = Message.objects.filter(status=Status.RUNNING, conversation__owner=owner)
+    return running.values_list("pk", flat=True)
 
 
 def _running() -> dict[str, Any]:

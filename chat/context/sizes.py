@@ -1,7 +1,7 @@
 """What each part of a transcript adds to a request, from stored counts."""
 
 import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from chat.context import wording
@@ -46,9 +46,11 @@ def instructions_size(preamble: Preamble) -> int:
 
 
 def schemas_size(preamble: Preamble) -> int:
-    return sum(
-        FRAME + counted(json.dumps(asdict(tool), ensure_ascii=False)) for tool in preamble.tools
+    schemas = (
+        {"name": tool.name, "description": tool.description, "parameters": tool.parameters}
+        for tool in preamble.tools
     )
+    return sum(FRAME + counted(json.dumps(schema, ensure_ascii=False)) for schema in schemas)
 
 
 def preamble_size(preamble: Preamble) -> int:

@@ -65,6 +65,13 @@ class Summary(Statements):
         return f"Summary of the first {self.end} messages"
 
 
+class CompactionQuerySet(models.QuerySet["Compaction"]):
+    def holding(self) -> "CompactionQuerySet":
+        """Those that hold on the current branch. The last one is in force."""
+        holding = self.filter(through__on_branch=True, undone=False)
+        return holding.order_by("summary_reach", "through__depth", "pk")
+
+
 class Compaction(models.Model):
     """A record laid over the tree. It holds on any branch that contains `through`."""
 
@@ -100,6 +107,8 @@ class Compaction(models.Model):
     completion_tokens = models.PositiveIntegerField(default=0)
     seconds = models.FloatField(default=0, help_text="The time that its summary took to write.")
     failure = TextField(blank=True, help_text="Why a digest stands in.")
+
+    objects = CompactionQuerySet.as_manager()
 
     class Meta:
         indexes = [models.Index(fields=["conversation", "summary_reach"], name="compaction_order")]

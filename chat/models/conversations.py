@@ -1,11 +1,12 @@
 from typing import TYPE_CHECKING
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from chat.models.compiled import compiled
 from chat.models.connections import LanguageModel
 from knowledge.fields import JSONField, TextField
 from knowledge.models import KnowledgeBase
@@ -59,13 +60,25 @@ class Conversation(models.Model):
         return reverse("chat", args=[self.pk])
 
     def branch(self) -> "models.QuerySet[Message]":
-        """The messages of the current branch, oldest first."""
-        return self.messages.filter(on_branch=True).order_by("depth")
+        return self.messages.branch()
 
     def markers(self) -> "models.QuerySet[Compaction]":
-        """The compactions that hold on the current branch. The last one is in force."""
-        holding = self.compactions.filter(through__on_branch=True, undone=False)
-        return holding.order_by("summary_reach", "through__depth", "pk")
+        return self.compactions.holding()
+
+    @classmethod
+    def load(cls, id: UUID) -> "Conversation":
+        for conversation in _with_id(id):
+            return conversation
+        raise cls.DoesNotExist
+
+    def reload(self) -> None:
+        """As `refresh_from_db`, in a third of the time."""
+        vars(self).update(vars(self.load(self.pk)))
+
+
+@compiled
+def _with_id(id: UUID) -> models.QuerySet[Conversation]:
+    return Conversation.objects.filter(pk=id)
 
 
 class Preferences(models.Model):

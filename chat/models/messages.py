@@ -8,6 +8,12 @@ from knowledge.leases import Leased
 from knowledge.models.files import BULKY, File
 
 
+class MessageQuerySet(models.QuerySet["Message"]):
+    def branch(self) -> "MessageQuerySet":
+        """Those of the current branch, oldest first."""
+        return self.filter(on_branch=True).order_by("depth")
+
+
 class Message(Leased):
     """A node of a chat's tree. A reply is one message, however many tools it calls.
 
@@ -69,6 +75,8 @@ class Message(Leased):
     error = TextField(blank=True)
     reasoning = TextField(blank=True)
     text = TextField(blank=True)
+
+    objects = MessageQuerySet.as_manager()
 
     class Meta:
         constraints = [

@@ -34,7 +34,7 @@ class Groups:
 
 def staged(conversation: Conversation) -> list[Staged]:
     """Refusals are worked out each time, since another model may take what this one cannot."""
-    waiting = list(conversation.attachments.with_outlines().filter(message=None))
+    waiting = admission.staged(conversation)
     if not waiting:
         return []
     room = admission.question_room(conversation)

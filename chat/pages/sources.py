@@ -18,11 +18,8 @@ class Sources:
 def of(conversation: Conversation, replies: Collection[Message]) -> dict[int, Sources]:
     searched = {reply.pk: _ids(reply, "file_id") for reply in replies}
     unsent = {reply.pk: (reply.receipt or {}).get("unsent_files", []) for reply in replies}
-    files = (
-        File.objects.filter(base=conversation.knowledge_id)
-        .only("name", "excluded")
-        .in_bulk({pk for ids in [*searched.values(), *unsent.values()] for pk in ids})
-    )
+    named = {pk for ids in [*searched.values(), *unsent.values()] for pk in ids}
+    files = _files(conversation, named) if named else {}
     return {
         reply.pk: Sources(
             messages=len(_ids(reply, "message_id")),
@@ -37,6 +34,11 @@ def of(conversation: Conversation, replies: Collection[Message]) -> dict[int, So
 
 def references(reply: Message) -> list[dict[str, Any]]:
     return list((reply.receipt or {}).get("recalled", []))
+
+
+def _files(conversation: Conversation, ids: set[int]) -> dict[int, File]:
+    files = File.objects.filter(base=conversation.knowledge_id)
+    return files.only("name", "excluded").in_bulk(ids)
 
 
 def _ids(reply: Message, key: str) -> list[int]:

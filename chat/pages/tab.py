@@ -5,11 +5,13 @@ from dataclasses import dataclass, field
 from typing import Any
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from chat.models import Conversation, Message
+from chat.models.compiled import compiled
 from chat.pages import listing, timeline
 from chat.pages.growth import GrowingText
 from chat.state import transcripts
@@ -76,8 +78,7 @@ class Tab:
             return ""
         conversation = self._conversation()
         self._growing = {key: text for key, text in self._growing.items() if key[0] not in ids}
-        # By id alone: given a depth, SQLite would walk the branch from there.
-        changed = sorted(Message.objects.filter(pk__in=ids), key=lambda message: message.depth)
+        changed = sorted(_with_ids(tuple(ids)), key=lambda message: message.depth)
         loaded = [
             each for each in changed if each.on_branch and each.depth >= (self.view.first or 0)
         ]
@@ -101,6 +102,9 @@ class Tab:
             update("grow", frame.html, into=target, keep=frame.keep)
             for target, frame in frames.items()
         )
+
+    def has_begun(self, events: Iterable[Growth]) -> bool:
+        return all((event.reply_id, event.field) in self._growing for event in events)
 
     def context(self) -> str:
         conversation = self._conversation()
@@ -129,7 +133,7 @@ class Tab:
         return update("morph", self._if_changed("chat/list/list.html", context))
 
     def _conversation(self) -> Conversation:
-        return Conversation.objects.get(pk=self.conversation_id)
+        return Conversation.load(self.conversation_id)
 
     def _if_changed(self, template: str, context: dict[str, Any]) -> SafeString:
         html = render_to_string(template, context)
@@ -144,8 +148,8 @@ class Tab:
         text = self._growing.get(key)
         if text and event.at <= text.length <= event.at + len(event.text):
             return text
-        stored = Message.objects.filter(pk=event.reply_id).values_list(event.field, flat=True)
-        start = (stored.first() or "")[: event.at] if event.at else ""
+        stored = _with_ids((event.reply_id,)) if event.at else []
+        start = getattr(stored[0], event.field)[: event.at] if stored else ""
         if len(start) < event.at:
             return None
         text = self._growing[key] = GrowingText()
@@ -156,6 +160,12 @@ class Tab:
 def update(how: str, html: str = "", **data: object) -> str:
     attributes = format_html_join("", ' data-{}="{}"', data.items())
     return format_html('<div hx-swap-oob="{}:#timeline"{}>{}</div>', how, attributes, html)
+
+
+@compiled
+def _with_ids(ids: tuple[int, ...]) -> QuerySet[Message]:
+    """By id alone: given a depth, SQLite would walk the branch from there."""
+    return Message.objects.filter(pk__in=ids)
 
 
 def _end(last_id: int | None) -> str:

@@ -4,20 +4,20 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
+from uuid import UUID
 
 from django.db.models import (
     F,
     OuterRef,
-    Prefetch,
     QuerySet,
     Subquery,
     Sum,
-    prefetch_related_objects,
 )
 from django.db.models.functions import Least
 
 from chat.context.values import Reach
 from chat.models import Attachment, Compaction, Conversation, Message, ToolCall
+from chat.models.compiled import compiled
 from chat.pages import sources
 from chat.state import transcripts
 
@@ -44,6 +44,8 @@ class Item:
     """A message with what the page shows around it."""
 
     message: Message
+    attachments: list[Attachment]
+    calls: list[ToolCall]
     versions: Versions | None
     sources: sources.Sources
 
@@ -88,16 +90,20 @@ def around(conversation: Conversation, depth: int | None) -> Stretch:
 
 
 def items(conversation: Conversation, messages: Collection[Message]) -> list[Item]:
-    for message in messages:
-        message.conversation = conversation
-    prefetch_related_objects(
-        list(messages),
-        Prefetch("attachments", Attachment.objects.with_outlines()),
-        Prefetch("tool_calls", ToolCall.objects.defer("whole", "echo")),
-    )
+    ids = tuple(message.pk for message in messages)
+    attachments, calls = _attachments(ids), _calls(ids)
     versions = _versions(conversation, messages)
     found = sources.of(conversation, messages)
-    return [Item(message, versions.get(message.pk), found[message.pk]) for message in messages]
+    return [
+        Item(
+            message,
+            [each for each in attachments if each.message_id == message.pk],
+            [each for each in calls if each.message_id == message.pk],
+            versions.get(message.pk),
+            found[message.pk],
+        )
+        for message in messages
+    ]
 
 
 def markers(conversation: Conversation, first: int | None, last: int | None) -> list[Compaction]:
@@ -109,7 +115,8 @@ def markers(conversation: Conversation, first: int | None, last: int | None) -> 
 
 
 def last_id(conversation: Conversation) -> int | None:
-    return conversation.branch().values_list("pk", flat=True).last()
+    last = transcripts.last_message(conversation)
+    return last.pk if last else None
 
 
 def _before(conversation: Conversation, depth: int, size: int) -> list[Message]:
@@ -153,8 +160,7 @@ def _stretch(conversation: Conversation, messages: list[Message]) -> Stretch:
 
 def _versions(conversation: Conversation, messages: Collection[Message]) -> dict[int, Versions]:
     others: dict[tuple[Any, ...], list[int]] = defaultdict(list)
-    aside = conversation.messages.filter(on_branch=False, depth__in=[m.depth for m in messages])
-    for pk, parent, role in aside.values_list("pk", "parent", "role"):
+    for pk, parent, role in _aside(conversation.pk, tuple(each.depth for each in messages)):
         others[parent, role].append(pk)
     versions = {}
     for message in messages:
@@ -168,3 +174,19 @@ def _versions(conversation: Conversation, messages: Collection[Message]) -> dict
                 next=min(newer, default=None),
             )
     return versions
+
+
+@compiled
+def _aside(chat: UUID, depths: tuple[int, ...]) -> QuerySet[Message, tuple[int, int | None, str]]:
+    aside = Message.objects.filter(conversation=chat, on_branch=False, depth__in=depths)
+    return aside.values_list("pk", "parent", "role")
+
+
+@compiled
+def _attachments(messages: tuple[int, ...]) -> QuerySet[Attachment]:
+    return Attachment.objects.with_outlines().filter(message__in=messages)
+
+
+@compiled
+def _calls(messages: tuple[int, ...]) -> QuerySet[ToolCall]:
+    return ToolCall.objects.defer("whole", "echo").filter(message__in=messages)

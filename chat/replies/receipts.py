@@ -109,7 +109,7 @@ def _transcript(reply: Message, receipt: dict[str, Any]) -> Transcript:
     conversation, reach = reply.conversation, Reach(**receipt["reach"])
     path = _path_to(reply, reach.summary)
     loader = Loader(conversation, reach, UNLIMITED, sees_images=True, words=True, withholds=False)
-    *before, own = loader.load(path)[0]
+    *before, own = loader.path(path)
     own = replace(
         own, rounds=own.rounds[: receipt["rounds"]], text=own.text[: receipt["continues"]]
     )

@@ -1,7 +1,9 @@
 """Works out a reply's next request, shortening the chat first if it has to."""
 
 from dataclasses import dataclass
+from uuid import UUID
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from chat import recall
@@ -11,6 +13,7 @@ from chat.context.request import assemble
 from chat.errors import Refusal
 from chat.llm.values import Request
 from chat.models import Compaction, Conversation, Message, SummaryJob
+from chat.models.compiled import compiled
 from chat.recall import Recollection
 from chat.state import admission, transcripts
 from chat.state.transcripts import Limit, Situation
@@ -49,7 +52,7 @@ class NotAdmitted(Refusal):
 
 def prepare(reply: Message, terms: Terms, earlier: Prepared | None) -> Prepared | Message.Wait:
     """The request, or what it has to wait for. `earlier` is the last one of the same reply."""
-    conversation = reply.conversation = Conversation.objects.get(pk=reply.conversation_id)
+    conversation = reply.conversation = Conversation.load(reply.conversation_id)
     if earlier is None and (wait := _obstacle(reply, terms)):
         return wait
     now = transcripts.situation(conversation, words=True, reply=reply, limit=terms.limit)
@@ -83,7 +86,7 @@ def prepare(reply: Message, terms: Terms, earlier: Prepared | None) -> Prepared 
 
 def _obstacle(reply: Message, terms: Terms) -> Message.Wait | None:
     conversation = reply.conversation
-    if conversation.messages.filter(status=Message.Status.RUNNING, depth__lt=reply.depth).exists():
+    if _running_before(conversation.pk, reply.depth):
         return Wait.TURN
     if terms.admitted:
         return None
@@ -96,6 +99,12 @@ def _obstacle(reply: Message, terms: Terms) -> Message.Wait | None:
     except Refusal as refusal:
         raise NotAdmitted(*refusal.args) from refusal
     return None
+
+
+@compiled
+def _running_before(chat: UUID, depth: int) -> QuerySet[Message, int]:
+    running = Message.objects.filter(conversation=chat, status=Message.Status.RUNNING)
+    return running.filter(depth__lt=depth).values_list("pk", flat=True)
 
 
 def _summary_on_its_way(conversation: Conversation) -> bool:

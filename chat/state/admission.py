@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from uuid import UUID
 
+from django.db.models import QuerySet
 from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
@@ -12,7 +14,8 @@ from chat.context import sizes
 from chat.context.budget import Budget
 from chat.context.values import Preamble
 from chat.errors import Refusal
-from chat.models import Conversation
+from chat.models import Attachment, Conversation
+from chat.models.compiled import compiled
 from chat.state import transcripts
 from knowledge.models import File
 
@@ -29,6 +32,16 @@ class Room:
 def question_room(conversation: Conversation) -> Room:
     target, budget, preamble = _setting(conversation)
     return Room(transcripts.question_room(budget, preamble), budget, target)
+
+
+def staged(conversation: Conversation) -> list[Attachment]:
+    """What waits in the composer, whether or not it can go."""
+    return _staged(conversation.pk)
+
+
+@compiled
+def _staged(chat: UUID) -> QuerySet[Attachment]:
+    return Attachment.objects.with_outlines().filter(conversation=chat, message=None)
 
 
 def refusal(room: Room, file: File) -> str:

@@ -1,10 +1,11 @@
 """Rows to the planner's values: the end of a branch, in a few queries however long it is."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any
+from uuid import UUID
 
 from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Sum, Value, When
 
@@ -12,10 +13,14 @@ from chat.context import sizes, wording
 from chat.context.values import Entry, File, FileUse, Reach, Round, ToolUse, position
 from chat.llm.values import Call, Image
 from chat.models import Attachment, Conversation, Message, ToolCall
+from chat.models.compiled import compiled
 from knowledge import models as knowledge
 from knowledge.reading.values import Kind
 
 UNANSWERED = {Message.Status.RUNNING, Message.Status.HELD}
+DEEPEST = 2**31 - 1
+
+Row = tuple[Any, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,11 +34,18 @@ class Loader:
     words: bool
     withholds: bool = True  # the tool results that quote an excluded file
 
-    def load(self, branch: QuerySet[Message]) -> tuple[tuple[Entry, ...], bool]:
-        """The entries, and whether the last is a reply still to be written."""
+    def branch(self, last: int) -> tuple[tuple[Entry, ...], bool]:
+        """The entries up to depth `last`, and whether they end in a reply still to be written."""
+        return self._load(self._newest_first(last))
+
+    def path(self, messages: QuerySet[Message]) -> tuple[Entry, ...]:
+        """The entries of any path through the tree."""
+        return self._load(_rows(messages, self.reach.summary, self.words))[0]
+
+    def _load(self, newest_first: Iterable[Row]) -> tuple[tuple[Entry, ...], bool]:
         entries: list[Entry] = []
         unanswered, size = False, 0
-        for pk, depth, role, tokens, status, *text in self._newest_first(branch):
+        for pk, depth, role, tokens, status, *text in newest_first:
             if status in UNANSWERED:  # Whatever is queued behind it is no part of its request.
                 entries, unanswered, size = [], True, 0
             entries.append(Entry(pk, depth, role, "".join(text), tokens))
@@ -71,23 +83,18 @@ class Loader:
         )
         return sum(part["size"] or 0 for part in parts)
 
-    def _newest_first(self, branch: QuerySet[Message]) -> Iterator[tuple[Any, ...]]:
-        columns = ["pk", "depth", "role", "tokens", "status", *(["text"] if self.words else [])]
-        rest = branch.filter(depth__gte=self.reach.summary).order_by("-depth")
-        page_size = min(100 + self.room // 20, 50_000)
-        page = list(rest.values_list(*columns)[:page_size])
-        yield from page
-        while len(page) == page_size:
-            page = list(rest.filter(depth__lt=page[-1][1]).values_list(*columns)[:page_size])
-            yield from page
+    def _newest_first(self, last: int) -> Iterator[Row]:
+        # A power of two, since each size is a statement of its own.
+        size = 2 ** min(100 + self.room // 40, 50_000).bit_length()
+        chat, first = self.conversation.pk, self.reach.summary
+        while True:
+            yield from (page := _page(chat, first, last, words=self.words, size=size))
+            if len(page) < size:
+                return
+            last = page[-1][1] - 1
 
     def _files(self, span: tuple[int, int], ids: set[int]) -> dict[int, list[File]]:
-        attachments = Attachment.objects.filter(
-            conversation=self.conversation, position__range=span
-        )
-        columns = ["id", "message", "position", "file", "file__name", "file__tokens"]
-        columns += ["file__status", "file__excluded", "file__searched", "file__kind"]
-        rows = [row for row in attachments.values(*columns) if row["message"] in ids]
+        rows = [row for row in _attachments(self.conversation.pk, *span) if row["message"] in ids]
         newest = {row["file"]: row["id"] for row in rows}
         files = defaultdict(list)
         for row in rows:
@@ -96,7 +103,7 @@ class Loader:
                 row["file"], row["position"], row["file__name"], "", row["file__tokens"], use
             )
             files[row["message"]].append(file)
-        if self.words:
+        if self.words and files:
             sent = [f for some in files.values() for f in some if wording.is_sent(f, self.reach)]
             whole = {file.position: file for file in with_contents(sent)}
             for some in files.values():
@@ -113,31 +120,55 @@ class Loader:
         return FileUse.MOVED if moved else FileUse.WHOLE
 
     def _rounds(self, span: tuple[int, int], echoed: int | None) -> dict[int, list[Round]]:
-        calls = ToolCall.objects.filter(conversation=self.conversation, position__range=span)
+        calls = _calls(self.conversation.pk, *span, self.reach.results, words=self.words)
         rounds: dict[int, list[Round]] = defaultdict(list)
-        if not calls.exists():  # The query below takes several times as long to build.
-            return rounds
-        columns = ["message", "round", "position", "call_id", "name", "withheld"]
-        columns += ["call_tokens", "said_tokens", "sent_tokens"]
-        if self.words:
-            # A removed result is not read, unless it is so short that it stays.
-            needed = Q(position__gte=self.reach.results)
-            needed |= Q(sent_tokens__lte=sizes.counted(wording.RESULT_REMOVED))
-            text = ToolCall._meta.get_field("sent")
-            calls = calls.annotate(
-                result_text=Case(When(needed, then="sent"), default=Value(""), output_field=text)
-            )
-            columns += ["arguments", "said", "echo", "result_text"]
-        excluded = knowledge.File.objects.filter(quoted_by=OuterRef("pk"), excluded=True)
-        calls = calls.annotate(withheld=Exists(excluded)).order_by("message", "position")
-        for (message, _), group in groupby(
-            calls.values(*columns), lambda row: (row["message"], row["round"])
-        ):
+        for (message, _), group in groupby(calls, lambda row: (row["message"], row["round"])):
             first, *others = group
             uses = tuple(_tool_use(row, self.withholds) for row in (first, *others))
             echo = first.get("echo") if message == echoed else None
             rounds[message].append(Round(first.get("said", ""), first["said_tokens"], uses, echo))
         return rounds
+
+
+def _rows(messages: QuerySet[Message], first: int, words: bool) -> QuerySet[Message, Row]:
+    columns = ["pk", "depth", "role", "tokens", "status", *(["text"] if words else [])]
+    return messages.filter(depth__gte=first).order_by("-depth").values_list(*columns)
+
+
+@compiled
+def _page(chat: UUID, first: int, last: int, *, words: bool, size: int) -> QuerySet[Message, Row]:
+    branch = Message.objects.filter(conversation=chat, depth__lte=last).branch()
+    return _rows(branch, first, words)[:size]
+
+
+@compiled
+def _attachments(chat: UUID, start: int, end: int) -> QuerySet[Attachment, dict[str, Any]]:
+    columns = ["id", "message", "position", "file", "file__name", "file__tokens"]
+    columns += ["file__status", "file__excluded", "file__searched", "file__kind"]
+    attachments = Attachment.objects.filter(conversation=chat, position__range=(start, end))
+    rows: QuerySet[Attachment, dict[str, Any]] = attachments.values(*columns)
+    return rows
+
+
+@compiled
+def _calls(
+    chat: UUID, start: int, end: int, first_result: int, *, words: bool
+) -> QuerySet[ToolCall, dict[str, Any]]:
+    calls = ToolCall.objects.filter(conversation=chat, position__range=(start, end))
+    columns = ["message", "round", "position", "call_id", "name", "withheld"]
+    columns += ["call_tokens", "said_tokens", "sent_tokens"]
+    if words:
+        # A removed result is not read, unless it is so short that it stays.
+        needed = Q(position__gte=first_result)
+        needed |= Q(sent_tokens__lte=sizes.counted(wording.RESULT_REMOVED))
+        text = ToolCall._meta.get_field("sent")
+        calls = calls.annotate(
+            result_text=Case(When(needed, then="sent"), default=Value(""), output_field=text)
+        )
+        columns += ["arguments", "said", "echo", "result_text"]
+    excluded = knowledge.File.objects.filter(quoted_by=OuterRef("pk"), excluded=True)
+    calls = calls.annotate(withheld=Exists(excluded))
+    return calls.order_by("message", "position").values(*columns)
 
 
 def with_contents(files: list[File]) -> list[File]:

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from chat import connections, tools
 from chat.connections import Target
@@ -11,8 +12,9 @@ from chat.context import meter, sizes, wording
 from chat.context.budget import Budget, reply_allowance
 from chat.context.calibration import Calibration
 from chat.context.values import Preamble, Reach, Summary, Transcript
-from chat.models import Compaction, Conversation, Message
-from chat.state.entries import Loader
+from chat.models import Attachment, Compaction, Conversation, Message, Pin
+from chat.models.compiled import compiled
+from chat.state.entries import DEEPEST, Loader
 from knowledge.models import File
 
 
@@ -93,8 +95,7 @@ def under(
         budget(conversation, target, limit), recalls=reach_.summary > 0 or searches_files
     )
     loader = Loader(conversation, reach_, budget_.room, target.sees_images, words)
-    branch = conversation.branch()
-    entries, is_open = loader.load(branch.filter(depth__lte=reply.depth) if reply else branch)
+    entries, is_open = loader.branch(reply.depth if reply else DEEPEST)
     pins = active_pins(conversation)
     transcript = Transcript(
         entries,
@@ -109,12 +110,19 @@ def under(
 
 
 def in_force(conversation: Conversation) -> Compaction | None:
-    return conversation.markers().select_related("summary").defer("summary__lines").last()
+    for compaction in _in_force(conversation.pk, summary=True):
+        compaction.conversation = conversation
+        return compaction
+    return None
 
 
 def reach(conversation: Conversation) -> Reach:
-    compaction = conversation.markers().last()
-    return compaction.reach if compaction else Reach()
+    return next((each.reach for each in _in_force(conversation.pk, summary=False)), Reach())
+
+
+def last_message(conversation: Conversation) -> Message | None:
+    """The end of the branch, without its words."""
+    return next(iter(_last(conversation.pk)), None)
 
 
 def budget(conversation: Conversation, target: Target, limit: Limit | None = None) -> Budget:
@@ -134,7 +142,7 @@ def calibration(conversation: Conversation, target: Target) -> Calibration:
 
 
 def active_pins(conversation: Conversation) -> dict[int, str]:
-    return dict(conversation.pins.filter(active=True).values_list("pk", "text"))
+    return dict(_pins(conversation.pk))
 
 
 def preamble(conversation: Conversation, target: Target, pins: dict[int, str]) -> Preamble:
@@ -149,7 +157,29 @@ def question_room(budget: Budget, preamble: Preamble) -> int:
 
 def _loose_files(conversation: Conversation) -> tuple[tuple[File, ...], bool]:
     """The staged files, and whether any file is searched."""
-    searched = Q(file__searched=True, file__excluded=False, message__on_branch=True)
-    attachments = list(conversation.attachments.with_outlines().filter(Q(message=None) | searched))
+    attachments = _staged_or_searched(conversation.pk)
     staged = tuple(each.file for each in attachments if each.message_id is None)
     return staged, any(each.file.searched for each in attachments)
+
+
+@compiled
+def _staged_or_searched(chat: UUID) -> QuerySet[Attachment]:
+    searched = Q(file__searched=True, file__excluded=False, message__on_branch=True)
+    return Attachment.objects.with_outlines().filter(Q(message=None) | searched, conversation=chat)
+
+
+@compiled
+def _in_force(chat: UUID, *, summary: bool) -> QuerySet[Compaction]:
+    holding = Compaction.objects.filter(conversation=chat).holding().reverse()
+    return (holding.select_related("summary").defer("summary__lines") if summary else holding)[:1]
+
+
+@compiled
+def _last(chat: UUID) -> QuerySet[Message]:
+    branch = Message.objects.filter(conversation=chat).branch()
+    return branch.only("conversation", "depth", "status").reverse()[:1]
+
+
+@compiled
+def _pins(chat: UUID) -> QuerySet[Pin, tuple[int, str]]:
+    return Pin.objects.filter(conversation=chat, active=True).values_list("pk", "text")

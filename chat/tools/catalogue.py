@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, count
+from uuid import UUID
 
 from django.db.models import Q, QuerySet
 from django.utils.text import slugify
@@ -11,6 +12,7 @@ from django.utils.text import slugify
 from chat.connections import Target
 from chat.llm.values import ToolSchema
 from chat.models import Conversation, ToolServer, ToolSwitch
+from chat.models.compiled import compiled
 from chat.tools import builtin
 
 # The strictest of the providers' limits.
@@ -38,12 +40,17 @@ def servers_for(user_id: int) -> QuerySet[ToolServer]:
 def tools(conversation: Conversation) -> dict[str, Tool]:
     """By the name that the model calls them."""
     found = {schema.name: Tool(schema) for schema in builtin.SCHEMAS}
-    switches = conversation.tool_switches.filter(server__in=servers_for(conversation.owner_id))
-    for switch in switches.select_related("server").order_by("server"):
+    for switch in _switched_on(conversation.pk, conversation.owner_id):
         for listed, schema in zip(switch.server.tools, server_schemas(switch.server), strict=True):
             name = _free_name(schema.name, found)
             found[name] = Tool(replace(schema, name=name), switch, listed["name"])
     return found
+
+
+@compiled
+def _switched_on(chat: UUID, owner: int) -> QuerySet[ToolSwitch]:
+    switches = ToolSwitch.objects.filter(conversation=chat, server__in=servers_for(owner))
+    return switches.select_related("server").order_by("server")
 
 
 def server_schemas(server: ToolServer) -> Iterator[ToolSchema]:

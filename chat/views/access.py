@@ -6,10 +6,12 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib.auth.models import User
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 
 from chat.models import Conversation, Message
+from chat.models.compiled import compiled
 
 View = Callable[..., HttpResponseBase]
 
@@ -21,7 +23,14 @@ def signed_in(request: HttpRequest) -> User:
 
 
 def own_chat(request: HttpRequest, id: UUID) -> Conversation:
-    return get_object_or_404(Conversation, pk=id, owner=request.user.pk)
+    for conversation in _owned(id, signed_in(request).pk):
+        return conversation
+    raise Http404
+
+
+@compiled
+def _owned(id: UUID, owner: int) -> QuerySet[Conversation]:
+    return Conversation.objects.filter(pk=id, owner=owner)
 
 
 def own_message(request: HttpRequest, id: int) -> Message:
