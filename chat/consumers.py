@@ -17,28 +17,25 @@ from django.urls import path
 from django.utils import timezone, translation
 
 from chat import events
-from chat.loop import in_thread
 from chat.middleware import zone_of
 from chat.models import Conversation
 from chat.pages.tab import Growth, Tab, View, update
+from chat.threads import Urgency, in_turn
 
 Event = dict[str, Any]
 
 FRAME_SECONDS = 0.04
 # After drawing a growing reply, a tab rests this many times as long as that took. A costly reply
-# or a busy server then gets fewer frames instead of a backlog.
+# then gets fewer frames, and leaves time for the others.
 REST_FACTOR = 5
 LONGEST_REST_SECONDS = 1
-# The meter, the panel and the list wait this long, so that a reply's first words go ahead of them.
+# The meter, the panel and the list wait this long, so that a send draws them once, after its reply
+# has begun.
 SURROUNDINGS_SECONDS = 0.15
-# A send moves the meter, which costs as much to draw as a request does to prepare.
-METER_SECONDS = 1
 RECONNECT = 1011  # a close code on which htmx connects again
 
 logger = logging.getLogger(__name__)
-# Apart, so that a reply's words never queue behind other tabs' panels.
-timeline_threads = ThreadPoolExecutor(4, "timeline")
-surroundings_threads = ThreadPoolExecutor(2, "surroundings")
+tab_threads = ThreadPoolExecutor(6, "tab")
 
 
 @dataclass
@@ -53,7 +50,6 @@ class Due:
 
 class ChatConsumer(AsyncWebsocketConsumer):
     pumps: tuple[asyncio.Task[None], ...] = ()
-    meter_timer: asyncio.TimerHandle | None = None
     open = True
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
@@ -75,7 +71,7 @@ class ChatConsumer(AsyncWebsocketConsumer):
         user, id = self.scope["user"], self.scope["url_route"]["kwargs"]["id"]
         assert user is not None
         own = Conversation.objects.filter(pk=id, owner=user.pk)
-        if not await in_thread(timeline_threads, own.exists):
+        if not await in_turn(tab_threads, Urgency.ORDINARY, own.exists):
             await self.close()
             return
         self.tab = Tab(id)
@@ -122,16 +118,12 @@ class ChatConsumer(AsyncWebsocketConsumer):
         self._catch_up(None)
 
     async def context_changed(self, event: Event) -> None:
-        if self.meter_timer:
-            self.meter_timer.cancel()
         self._redraw(self.tab.context)
 
     models_changed = context_changed
 
     async def list_changed(self, event: Event) -> None:
         self._redraw(self.tab.chats)
-        loop = asyncio.get_running_loop()
-        self.meter_timer = loop.call_later(METER_SECONDS, self._redraw, self.tab.context)
 
     async def draft_returned(self, event: Event) -> None:
         data = {"id": event["send_id"], "text": event["text"], "reason": event["reason"]}
@@ -169,30 +161,33 @@ class ChatConsumer(AsyncWebsocketConsumer):
         self.timeline_due.clear()
         due, self.due = self.due, Due()
         if due.behind:
-            await self._push(lambda: self.tab.catch_up(due.version))
+            await self._push(Urgency.ORDINARY, lambda: self.tab.catch_up(due.version))
         if due.messages:
-            await self._push(lambda: self.tab.messages(due.messages))
+            await self._push(Urgency.FIRST_WORD, lambda: self.tab.messages(due.messages))
         if due.growth:
-            started = time.monotonic()
-            await self._push(lambda: self.tab.growth(due.growth))
-            rest = min(REST_FACTOR * (time.monotonic() - started), LONGEST_REST_SECONDS)
+            urgency = Urgency.ORDINARY if self.tab.has_begun(due.growth) else Urgency.FIRST_WORD
+            seconds = await self._push(urgency, lambda: self.tab.growth(due.growth))
+            rest = min(REST_FACTOR * seconds, LONGEST_REST_SECONDS)
             await asyncio.sleep(max(rest, FRAME_SECONDS))
 
     async def _draw_surroundings(self) -> None:
         await asyncio.sleep(SURROUNDINGS_SECONDS)
         self.surroundings_due.clear()
         parts, self.surroundings = self.surroundings, set()
-        await self._push(lambda: "".join(part() for part in parts), surroundings_threads)
+        await self._push(Urgency.SURROUNDINGS, lambda: "".join(part() for part in parts))
 
-    async def _push(
-        self, render: Callable[[], str], threads: ThreadPoolExecutor = timeline_threads
-    ) -> None:
-        def localised() -> str:
+    async def _push(self, urgency: Urgency, render: Callable[[], str]) -> float:
+        """Returns the seconds that drawing took."""
+
+        def localised() -> tuple[str, float]:
+            started = time.monotonic()
             with translation.override(self.language), timezone.override(self.zone):
-                return render()
+                return render(), time.monotonic() - started
 
-        if html := await in_thread(threads, localised):
+        html, seconds = await in_turn(tab_threads, urgency, localised)
+        if html:
             await self.send(html)
+        return seconds
 
 
 def _language(scope: Any) -> str:

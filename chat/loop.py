@@ -7,11 +7,9 @@ import asyncio
 import contextvars
 import logging
 import threading
-from collections.abc import Callable, Coroutine
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from collections.abc import Coroutine
+from concurrent.futures import Future, wait
 from typing import Any, TypeVar
-
-from channels.db import DatabaseSyncToAsync
 
 T = TypeVar("T")
 
@@ -42,12 +40,6 @@ def spawn(coroutine: Coroutine[Any, Any, None]) -> Future[None]:
     _unfinished.add(future)
     future.add_done_callback(_report)
     return future
-
-
-async def in_thread(threads: ThreadPoolExecutor, work: Callable[[], T]) -> T:
-    """Database work, but not on Channels' one shared thread, where all else would queue behind."""
-    result: T = await DatabaseSyncToAsync(work, thread_sensitive=False, executor=threads)()
-    return result
 
 
 def settle(seconds: float) -> None:

@@ -97,7 +97,7 @@ async def _client() -> httpx2.AsyncClient:
         client = await asyncio.to_thread(  # it reads the system's certificates
             httpx2.AsyncClient,
             timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS),
-            limits=httpx2.Limits(max_connections=None, max_keepalive_connections=20),
+            limits=httpx2.Limits(max_connections=None, max_keepalive_connections=100),
             headers={"User-Agent": "Longthread"},
         )
         _clients.setdefault(loop, client)

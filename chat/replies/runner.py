@@ -20,7 +20,7 @@ from chat.models import Message
 from chat.replies import records, refusals
 from chat.replies.live import Live, Stopped
 from chat.replies.requests import Held, NotAdmitted, Prepared, Terms, prepare
-from chat.replies.threads import in_database
+from chat.replies.threads import in_database, urgently
 
 Status, Wait = Message.Status, Message.Wait
 POLL_SECONDS = 0.1
@@ -157,7 +157,7 @@ class Runner:
 
     async def request(self) -> Prepared:
         while True:
-            ready = await in_database(prepare, self.reply, self.terms, self.sent)
+            ready = await urgently(prepare, self.reply, self.terms, self.sent)
             await self.wait_for("" if isinstance(ready, Prepared) else ready)
             if isinstance(ready, Prepared):
                 return ready

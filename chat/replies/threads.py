@@ -5,11 +5,12 @@ import logging
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import ParamSpec, TypeVar
 
 from django.db import OperationalError
 
-from chat.loop import in_thread
+from chat.threads import Urgency, at_once, in_turn
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -24,12 +25,20 @@ _saving = ThreadPoolExecutor(1, "reply-saving")
 
 
 async def in_database(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    return await _patiently(Urgency.ORDINARY, partial(work, *args, **kwargs))
+
+
+async def urgently(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    return await _patiently(Urgency.FIRST_WORD, partial(work, *args, **kwargs))
+
+
+async def _patiently(urgency: Urgency, work: Callable[[], T]) -> T:
     """Waits for a database that is away or full, so that what the model has said is not lost."""
     deadline = time.monotonic() + LONGEST_OUTAGE_SECONDS
     warned = False
     while True:
         try:
-            return await in_thread(_working, lambda: work(*args, **kwargs))
+            return await in_turn(_working, urgency, work)
         except OperationalError as error:
             if time.monotonic() > deadline:
                 raise
@@ -41,4 +50,4 @@ async def in_database(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -
 
 async def in_order(save: Callable[[], T]) -> T:
     """On a thread that does nothing slow, so that no lease runs out behind another chat's work."""
-    return await in_thread(_saving, save)
+    return await at_once(_saving, save)

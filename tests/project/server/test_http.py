@@ -1,6 +1,14 @@
+import asyncio
+import itertools
+
+from django.conf import settings
 from django.templatetags.static import static
 
+from chat import loop
+from chat.transfer import exporting
+from project import asgi
 from project.server import health
+from tests.support.histories import fill, numbered
 
 
 def test_static_files_are_compressed_and_cached_for_good(request_over_asgi):
@@ -41,3 +49,32 @@ def test_a_missing_page_and_a_failure_say_what_to_do(request_over_asgi, client, 
     monkeypatch.delattr(health, "states")
     failed = request_over_asgi("GET", "/health/", client)
     assert (failed.status_code, "log names the cause" in failed.text) == (500, True)
+
+
+def test_a_download_arrives_whole(request_over_asgi, client, chat):
+    fill(chat, numbered(3))
+    response = request_over_asgi("GET", f"/chat/{chat.pk}/export.json", client)
+    assert len(response.json()["messages"]) == 6
+
+
+def test_a_download_ends_when_the_browser_leaves(client, chat, monkeypatch):
+    monkeypatch.setattr(exporting, "export", lambda *_: itertools.repeat("and so on"))
+    cookie = client.cookies[settings.SESSION_COOKIE_NAME].OutputString(attrs=[])
+    headers = [(b"host", b"localhost"), (b"cookie", cookie.encode())]
+    path = f"/chat/{chat.pk}/export.json"
+    scope = {"type": "http", "method": "GET", "path": path, "headers": headers}
+    received = []
+
+    async def download():
+        said = asyncio.Queue()
+        said.put_nowait({"type": "http.request"})
+
+        async def send(message):
+            received.append(message.get("body"))
+            if len(received) == 3:
+                said.put_nowait({"type": "http.disconnect"})
+
+        await asyncio.wait_for(asgi.application(scope, said.get, send), 10)
+
+    loop.run(download())
+    assert received[2] == b"and so on"
