@@ -11,36 +11,41 @@ import httpx
 from benchmarks import texts
 
 SIZE = 50
+FIRST, LAST = "Hello7", "Goodbye7"
 
 
-def first_word(speaker, word):
-    """The median wait for `word`, when all ask in the same instant."""
+def waits(speaker):
+    """When all ask in the same instant. A speaker yields a reply's text as it arrives."""
 
     async def all_at_once():
         async with AsyncExitStack() as stack:
             speakers = [await stack.enter_async_context(speaker(n)) for n in range(SIZE)]
             questions = [texts.message(2 * n) for n in range(SIZE)]
             await asyncio.sleep(0.5)
-            waits = await asyncio.gather(
-                *map(lambda speak, text: speak(text, word), speakers, questions)
-            )
-            return median(waits)
+            return await asyncio.gather(*map(_timed, speakers, questions))
 
     with ThreadPoolExecutor() as apart:  # Playwright has an event loop in this thread.
-        return apart.submit(asyncio.run, all_at_once()).result()
+        first, last = zip(*apart.submit(asyncio.run, all_at_once()).result(), strict=True)
+    return {"crowd": median(first), "crowd slowest": max(first), "crowd end": median(last)}
+
+
+async def _timed(speak, question):
+    started, seen = time.perf_counter(), {}
+    async for text in speak(question):
+        for word in (FIRST, LAST):
+            if word in text:
+                seen.setdefault(word, time.perf_counter() - started)
+    return seen[FIRST], seen[LAST]
 
 
 @asynccontextmanager
 async def api_speaker(url, model, headers=None):
-    async def speak(question, word):
-        started, waited = time.perf_counter(), None
+    async def speak(question):
         messages = [{"role": "user", "content": question}]
         body = {"model": model.name, "messages": messages, "stream": True}
         async with client.stream("POST", f"{url}/chat/completions", json=body) as response:
             async for text in response.raise_for_status().aiter_text():
-                if waited is None and word in text:
-                    waited = time.perf_counter() - started
-        return waited
+                yield text
 
     async with httpx.AsyncClient(headers=headers, timeout=60, verify=False) as client:
         yield speak

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import time
 from contextlib import asynccontextmanager
 from uuid import uuid4
 
@@ -14,6 +13,7 @@ from websockets.asyncio.client import connect
 
 from benchmarks import library
 from benchmarks.speed.app import App
+from benchmarks.speed.crowd import LAST
 from chat.actions import conversations
 from chat.state import transcripts
 from project.accounts.actions import owner
@@ -54,7 +54,7 @@ class Longthread(App):
 
     @asynccontextmanager
     async def speaker(self, number):
-        """A user with a chat and a tab of their own. The first word is timed at the socket."""
+        """A user with a chat and a tab of their own. Words are timed at the socket."""
         if number == len(self.crowd):
             user = User.objects.create_user(f"user{number}")
             self.crowd.append((_session(user), conversations.start(user)))
@@ -63,15 +63,13 @@ class Longthread(App):
         headers = {"Cookie": cookie, "X-CSRFToken": CSRF}
         address = f"ws://127.0.0.1:{self.port}/ws/chat/{chat.pk}/"
 
-        async def speak(question, word):
-            started = time.perf_counter()
+        async def speak(question):
             form = {"text": question, "send_id": uuid4().hex}
             sending = asyncio.create_task(client.post(f"/chat/{chat.pk}/send/", data=form))
-            while word not in await socket.recv():
-                pass
-            waited = time.perf_counter() - started
+            html = ""
+            while LAST not in html:
+                yield (html := await socket.recv())
             (await sending).raise_for_status()
-            return waited
 
         async with (
             httpx.AsyncClient(

@@ -10,6 +10,8 @@ COMPARED = {
     "Cold open, 5,000 messages": ("open 5000", MS),
     "Transferred for that": ("transferred 5000", KB),
     "First-token delay added to 50 replies at once": ("crowd", MS),
+    "The same, for the slowest of them": ("crowd slowest", MS),
+    "Delay added to their last word": ("crowd end", MS),
     "Start to first page": ("start", MS),
     "Memory, idle": ("idle memory", MB),
     "Memory, after the runs": ("memory", MB),

@@ -14,7 +14,7 @@ LENGTHS, LONGEST = (10, 100, 1_000, 5_000), 50_000
 TURNS = 9
 OPENINGS = 5
 STARTS = 3
-CROWDS = 3
+CROWDS = 7
 PDF_PAGES = 200
 SUMMARY_SECONDS = 5
 PACE = 0.02  # seconds between words
@@ -25,7 +25,7 @@ class Trials:
         self.app, self.browser, self.model = app, browser, app.model
         self.model.answer = self.model.summarise = self.answer
         self.numbers = count(2 * texts.DIFFERENT)
-        self.word, self.reply_words, self.summary_seconds = "", 0, 0
+        self.word, self.last_word, self.reply_words, self.summary_seconds = "", "", 0, 0
         self.request_tokens = self.summaries = 0
 
     def shared(self):
@@ -47,12 +47,13 @@ class Trials:
         if not request.body.get("stream"):  # Open WebUI asks for follow-up questions and tags.
             return "{}"
         self.request_tokens = request.tokens
-        return Reply(f"{self.word} {texts.prose(self.reply_words, self.word)}", pace=PACE)
+        words = self.word, texts.prose(self.reply_words, self.word), self.last_word
+        return Reply(" ".join(filter(None, words)), pace=PACE)
 
     def turn(self, page):
         """The reply opens with a word that is nowhere else on the page."""
         number = next(self.numbers)
-        self.word = f"Reply{number}"
+        self.word, self.last_word = f"Reply{number}", ""
         return tabs.send(page, self.app, texts.prose(texts.WORDS, number), self.word)
 
     def start(self):
@@ -107,16 +108,17 @@ class Trials:
 
     def crowd(self):
         """The first round of each only warms up."""
-        self.word, self.reply_words = "Hello", texts.WORDS
+        self.word, self.reply_words, self.last_word = crowd.FIRST, texts.WORDS, crowd.LAST
 
         def waits(speaker):
+            rounds = []
             for _ in range(1 + CROWDS):
-                yield crowd.first_word(speaker, self.word)
+                rounds.append(crowd.waits(speaker))
                 self.app.settle()
+            return {name: median(each[name] for each in rounds[1:]) for name in rounds[0]}
 
-        _, *direct = waits(lambda number: crowd.api_speaker(self.model.url, self.model))
-        _, *through = waits(self.app.speaker)
-        return {"crowd": median(through) - median(direct)}
+        direct = waits(lambda number: crowd.api_speaker(self.model.url, self.model))
+        return {name: wait - direct[name] for name, wait in waits(self.app.speaker).items()}
 
     def pdf(self):
         """From choosing the file until the page has its size, in a new chat each time."""
