@@ -2,7 +2,7 @@ FROM python:3.13-slim AS build
 RUN pip install --no-cache-dir uv
 WORKDIR /source
 COPY . .
-RUN UV_PROJECT_ENVIRONMENT=/opt/longthread uv sync --no-dev --no-editable --compile-bytecode
+RUN UV_PROJECT_ENVIRONMENT=/opt/longthread uv sync --no-dev --extra scaled --no-editable --compile-bytecode
 
 FROM python:3.13-slim
 RUN useradd --create-home --uid 10001 longthread \

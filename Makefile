@@ -5,7 +5,7 @@ SOURCES := pyproject.toml $(wildcard locale/*/LC_MESSAGES/*.po)
 
 .PHONY: run test lint wheel messages
 
-run: .venv/run.ready
+run: .venv/$(if $(DATABASE_URL),scaled,run).ready
 	@.venv/bin/longthread $(ARGS)
 
 test: .venv/dev.ready
@@ -28,6 +28,10 @@ messages: .venv/dev.ready
 
 .venv/run.ready: $(SOURCES) | .uv/bin/uv
 	.uv/bin/uv sync --compile-bytecode --no-dev --inexact
+	@touch $@
+
+.venv/scaled.ready: $(SOURCES) | .uv/bin/uv
+	.uv/bin/uv sync --compile-bytecode --no-dev --inexact --extra scaled
 	@touch $@
 
 .venv/dev.ready: $(SOURCES) | .uv/bin/uv

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from datetime import timedelta
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
@@ -108,6 +109,11 @@ REDIS_URL = address("REDIS_URL", "redis://host:6379/0", "redis", "rediss")
 SCALED = bool(REDIS_URL)
 if SCALED and not DATABASE_URL:
     raise ImproperlyConfigured("REDIS_URL needs DATABASE_URL too. Set both, or unset REDIS_URL.")
+if (DATABASE_URL and not find_spec("psycopg")) or (SCALED and not find_spec("channels_redis")):
+    raise ImproperlyConfigured(
+        "DATABASE_URL and REDIS_URL need the drivers of the 'scaled' extra. "
+        "In the checkout, run: pip install '.[scaled]'"
+    )
 
 DATABASES: dict[str, dict[str, Any]]
 if DATABASE_URL:

@@ -18,12 +18,15 @@ EVERY_INTERFACE = ("0.0.0.0", "::")
 def listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, port), family=family, backlog=2048)
+        listener = socket.create_server((host, port), family=family, backlog=2048)
     except OSError as error:
         cause = error.strerror.partition(" (while")[0] if error.strerror else error
         raise CommandError(
             f"Cannot listen on {host}, port {port} ({cause}). Choose another --port or --host."
         ) from None
+    # Or a reply's words would wait for the browser to acknowledge those before.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+    return listener
 
 
 def serve(listener: socket.socket, host: str, browser: bool) -> None:
