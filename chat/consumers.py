@@ -165,7 +165,7 @@ class ChatConsumer(AsyncWebsocketConsumer):
         if due.messages:
             await self._push(Urgency.FIRST_WORD, lambda: self.tab.messages(due.messages))
         if due.growth:
-            urgency = Urgency.ORDINARY if self.tab.has_begun(due.growth) else Urgency.FIRST_WORD
+            urgency = None if self.tab.opens(due.growth) else Urgency.ORDINARY
             seconds = await self._push(urgency, lambda: self.tab.growth(due.growth))
             rest = min(REST_FACTOR * seconds, LONGEST_REST_SECONDS)
             await asyncio.sleep(max(rest, FRAME_SECONDS))
@@ -176,15 +176,17 @@ class ChatConsumer(AsyncWebsocketConsumer):
         parts, self.surroundings = self.surroundings, set()
         await self._push(Urgency.SURROUNDINGS, lambda: "".join(part() for part in parts))
 
-    async def _push(self, urgency: Urgency, render: Callable[[], str]) -> float:
-        """Returns the seconds that drawing took."""
+    async def _push(self, urgency: Urgency | None, render: Callable[[], str]) -> float:
+        """Returns the seconds that drawing took. With no urgency, it draws on the event loop."""
 
         def localised() -> tuple[str, float]:
             started = time.monotonic()
             with translation.override(self.language), timezone.override(self.zone):
                 return render(), time.monotonic() - started
 
-        html, seconds = await in_turn(tab_threads, urgency, localised)
+        html, seconds = (
+            localised() if urgency is None else await in_turn(tab_threads, urgency, localised)
+        )
         if html:
             await self.send(html)
         return seconds

@@ -205,6 +205,7 @@ SESAME_ONE_TIME = True
 SESAME_TOKENS = ["sesame.tokens_v2"]
 # Cookies are shared by all the ports of a host, so Django's default name is often taken.
 SESSION_COOKIE_NAME = "longthread_session"
+SESSION_ENGINE = "project.accounts.sessions"
 SESSION_COOKIE_AGE = 90 * 86_400
 
 # Django

@@ -18,6 +18,7 @@ from chat.llm.values import Endpoint
 Json = dict[str, Any]
 
 CONNECT_SECONDS = 10
+KEEP_SECONDS = 60  # so that the next turn needs no handshake
 ERROR_CHARACTERS = 20_000
 
 _clients: WeakKeyDictionary[asyncio.AbstractEventLoop, httpx2.AsyncClient] = WeakKeyDictionary()
@@ -97,7 +98,9 @@ async def _client() -> httpx2.AsyncClient:
         client = await asyncio.to_thread(  # it reads the system's certificates
             httpx2.AsyncClient,
             timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS),
-            limits=httpx2.Limits(max_connections=None, max_keepalive_connections=100),
+            limits=httpx2.Limits(
+                max_connections=None, max_keepalive_connections=100, keepalive_expiry=KEEP_SECONDS
+            ),
             headers={"User-Agent": "Longthread"},
         )
         _clients.setdefault(loop, client)

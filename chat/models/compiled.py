@@ -66,7 +66,17 @@ class Statement:
         vars(self.compiler).update(get_converters=lambda columns: converters)
 
     def rows(self, values: list[Any]) -> list[Any]:
-        """Django runs the statement and makes the rows, so they are what the queryset gives."""
+        if not (found := self._fetch(values)):
+            return []
+        # Django makes the objects, as if it had run the query itself.
+        compiler, queryset = copy(self.compiler), self.queryset.all()
+        vars(compiler).update(execute_sql=lambda *args, **options: [found])
+        vars(queryset.query).update(get_compiler=lambda using: compiler)
+        return list(queryset)
+
+    def _fetch(self, values: list[Any]) -> list[tuple[Any, ...]]:
+        if not self.sql:
+            return []
         connection = connections[self.compiler.using]
         params = [
             each.output_field.get_db_prep_value(values[each.index], connection)
@@ -74,10 +84,9 @@ class Statement:
             else each
             for each in self.params
         ]
-        compiler, queryset = copy(self.compiler), self.queryset.all()
-        vars(compiler).update(connection=connection, as_sql=lambda: (self.sql, params))
-        vars(queryset.query).update(get_compiler=lambda using: compiler)
-        return list(queryset)
+        with connection.cursor() as cursor:
+            cursor.execute(self.sql, params)
+            return list(cursor.fetchall())
 
 
 def _shape(value: Any) -> Any:

@@ -30,6 +30,7 @@ CONTEXT_PARTIALS = (
     "chat/tools/switches.html",
 )
 MOST_CHATS = 10 * listing.PAGE
+OPENING_CHARACTERS = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,8 +104,14 @@ class Tab:
             for target, frame in frames.items()
         )
 
-    def has_begun(self, events: Iterable[Growth]) -> bool:
-        return all((event.reply_id, event.field) in self._growing for event in events)
+    def opens(self, events: Iterable[Growth]) -> bool:
+        """Whether they are a reply's first few words, which take no query and no time to draw."""
+        return all(
+            (event.reply_id, event.field) not in self._growing
+            and not event.at
+            and len(event.text) <= OPENING_CHARACTERS
+            for event in events
+        )
 
     def context(self) -> str:
         conversation = self._conversation()

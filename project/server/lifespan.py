@@ -57,4 +57,4 @@ def _warm_up() -> None:
     time.sleep(FIRST_PAGE_SECONDS)  # Loading the vocabulary holds the GIL.
     tokens.encoding()
     gc.freeze()  # Or each full collection would stop every reply to look through all the modules.
-    gc.set_threshold(20_000)  # At the usual 700, one turn sets off many collections.
+    gc.set_threshold(5_000)  # At the usual 700, one turn sets off many collections.

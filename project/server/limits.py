@@ -8,7 +8,6 @@ from typing import Any
 
 from channels.auth import get_user
 from django.conf import settings
-from django.contrib.sessions.backends.db import SessionStore
 from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse, parse_cookie
 from django.template.defaultfilters import filesizeformat
@@ -16,6 +15,7 @@ from django.urls import is_valid_path
 from django.utils.translation import gettext as _
 
 from chat.views.responses import refuse
+from project.accounts.sessions import SessionStore
 
 FORM_OVERHEAD = 2**16
 

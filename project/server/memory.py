@@ -1,16 +1,24 @@
 """The embedded mode's channel layer."""
 
 import time
+from contextlib import suppress
+from typing import Any
 
+from channels.exceptions import ChannelFull
 from channels.layers import InMemoryChannelLayer
 
 CLEANING_SECONDS = 60
 
 
 class ChannelLayer(InMemoryChannelLayer):
-    """The stock one looks through every open tab for each event."""
+    """The stock one starts a task for each recipient, and looks through every open tab."""
 
     _cleaned_at = 0.0
+
+    async def group_send(self, group: str, message: dict[str, Any]) -> None:
+        for channel in list(self.groups.get(group, ())):
+            with suppress(ChannelFull):
+                await self.send(channel, message)
 
     def _clean_expired(self) -> None:
         if time.monotonic() - self._cleaned_at > CLEANING_SECONDS:

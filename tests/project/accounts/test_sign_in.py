@@ -2,7 +2,9 @@ import time
 
 import pytest
 from django.contrib.auth import get_user
+from django.contrib.sessions.models import Session
 from django.test import Client
+from django.utils import timezone
 
 from project.accounts import links
 
@@ -88,3 +90,9 @@ def test_signing_out_ends_the_session(client):
 def test_a_signed_out_page_is_told_to_reload(stranger):
     response = stranger.get("/accounts/password/", headers={"HX-Request": "true"})
     assert (response.status_code, response["HX-Refresh"]) == (401, "true")
+
+
+def test_a_session_that_has_run_out_signs_nobody_in(client):
+    assert client.get("/accounts/password/").status_code == 200
+    Session.objects.update(expire_date=timezone.now())
+    assert client.get("/accounts/password/").url.startswith("/accounts/sign-in/")
