@@ -1,7 +1,9 @@
+from contextlib import suppress
 from typing import Any
+from uuid import UUID
 
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet
 from django.db.models.functions import Left
 from django.http import HttpRequest
 from django.template.loader import render_to_string
@@ -32,6 +34,8 @@ class MessageAdmin(Inspector[Message]):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Message]:
         messages = super().get_queryset(request).annotate(start=Left("text", 100))
+        with suppress(KeyError, ValueError):
+            messages = messages.filter(pk__lte=_newest(UUID(request.GET["conversation"])))
         if request.GET.get("status__exact") in (None, Message.Status.DONE):
             return messages
         return messages.exclude(status=Message.Status.DONE)  # SQLite needs this to use the index.
@@ -55,6 +59,13 @@ class MessageAdmin(Inspector[Message]):
         if not (sections := receipts.rebuild(message)):
             return "-"
         return render_to_string("chat/memory/receipt_sections.html", {"sections": sections})
+
+
+def _newest(chat: UUID) -> int:
+    """Untold, PostgreSQL would read back to a long old chat through all the newer ones."""
+    own = Message.objects.filter(conversation=chat)
+    aside = own.filter(on_branch=False).aggregate(newest=Max("pk", default=0))["newest"]
+    return int(max(aside, own.branch().values_list("pk", flat=True).last() or 0))
 
 
 @admin.register(ToolCall)

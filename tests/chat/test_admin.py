@@ -5,13 +5,14 @@ import pytest
 from django.contrib import admin
 from django.urls import reverse
 
-from chat.actions import compactions, conversations, files, messages, pins, summaries
+from chat.actions import branches, compactions, conversations, files, messages, pins, summaries
 from chat.admin.chart import COLUMNS, chart
 from chat.models import Connection, Message, ToolServer
 from knowledge import inspection
 from tests.scripted import Error, Reply
 from tests.support.histories import fill, numbered
 from tests.support.processes import eventually
+from tests.support.talking import ask, settle
 
 WORDS = "We walked along the river to the mill. " * 6
 
@@ -128,3 +129,14 @@ def test_a_search_reads_only_the_newest_that_match_the_filters(client, chat, mon
     fill(chat, numbered(3))
     assert listed(client, "?q=question")[0] == ["Question 2."]
     assert len(listed(client, "?q=question&role__exact=user")[0]) == 3
+
+
+def test_a_chats_list_has_its_newest_message_on_any_branch(client, chat, model):
+    model.script("First", "Second")
+    first = ask(chat, "Hello")
+    messages.regenerate(first)
+    settle()
+    assert listed(client, f"?conversation={chat.pk}")[0] == ["Second", "First", "Hello"]
+    branches.switch_to(first)
+    assert listed(client, f"?conversation={chat.pk}")[0] == ["Second", "First", "Hello"]
+    assert client.get(address(Message, "changelist"), {"conversation": "x"}).status_code == 302
