@@ -12,6 +12,7 @@ from chat.errors import Refusal
 from chat.models import Conversation, LanguageModel, Message, Pin, Preferences
 from chat.recall.quoting import spoken
 from chat.state import admission, transcripts
+from chat.transfer.bulk import reserve_ids
 from knowledge import tokens
 from knowledge.models import KnowledgeBase
 
@@ -102,15 +103,7 @@ def continue_in_new_chat(old: Conversation) -> Conversation:
             shortens_itself=old.shortens_itself,
             active_at=timezone.now(),
         )
-        end = compaction.summary_reach
-        last = _copy(
-            new, None, old.branch().get(depth=end - 1), compaction.summary.text, carried=True
-        )
-        since = list(old.branch().filter(depth__gte=end).exclude(status=Message.Status.RUNNING))
-        said = spoken([message.pk for message in since])
-        for message in since:
-            if text := said[message.pk].text:
-                last = _copy(new, last, message, text)
+        _copy_messages(old, new, compaction.summary_reach, compaction.summary.text)
         Pin.objects.bulk_create(
             Pin(conversation=new, text=pin.text, source_id=pin.source_id, since=pin.since)
             for pin in old.pins.filter(active=True)
@@ -122,18 +115,27 @@ def continue_in_new_chat(old: Conversation) -> Conversation:
         return new
 
 
-def _copy(
-    new: Conversation, parent: Message | None, origin: Message, text: str, carried: bool = False
-) -> Message:
-    return new.messages.create(
-        parent=parent,
-        depth=parent.depth + 1 if parent else 0,
-        role=Message.Role.USER if carried else origin.role,
-        text=text,
-        tokens=tokens.count(text),
-        created_at=origin.created_at,
-        origin=origin,
-        carries_summary=carried,
+def _copy_messages(old: Conversation, new: Conversation, end: int, summary: str) -> None:
+    """The `summary` of those before depth `end`, and the words of the rest."""
+    covered = old.branch().get(depth=end - 1)
+    since = list(old.branch().filter(depth__gte=end).exclude(status=Message.Status.RUNNING))
+    said = spoken([message.pk for message in since])
+    texts = [(covered, summary), *((each, text) for each in since if (text := said[each.pk].text))]
+    ids = list(reserve_ids(Message, len(texts)))
+    Message.objects.bulk_create(
+        Message(
+            pk=ids[depth],
+            parent_id=ids[depth - 1] if depth else None,
+            conversation=new,
+            depth=depth,
+            role=origin.role if depth else Message.Role.USER,
+            text=text,
+            tokens=origin.tokens if text == origin.text else tokens.count(text),
+            created_at=origin.created_at,
+            origin=origin,
+            carries_summary=not depth,
+        )
+        for depth, (origin, text) in enumerate(texts)
     )
 
 

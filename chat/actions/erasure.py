@@ -22,14 +22,16 @@ ERASED_RESULT = "[This result quoted a message that the user has erased.]"
 
 def forget(message: Message) -> None:
     """Erase all its versions. Their empty nodes stay, so that later messages keep their place."""
-    _forget([message])
+    with transaction.atomic():
+        _forget([message])
+        scrub()  # Last, so that the tabs need not wait for it.
 
 
 def _forget(run: Sequence[Message]) -> None:
     """`run` is messages of one chat at consecutive depths."""
     conversation, depth, last = run[0].conversation, run[0].depth, run[-1].depth
     with changing(conversation):
-        ids = [pk for message in run for pk in message.versions().values_list("pk", flat=True)]
+        ids = _with_versions(run)
         versions = Message.objects.filter(pk__in=ids)
         first = titles.first_question(conversation)
         _cancel(versions)
@@ -63,7 +65,6 @@ def _forget(run: Sequence[Message]) -> None:
             conversation, Q(origin__in=ids) | Q(carries_summary=True, origin__depth__gte=depth)
         )
         upkeep.schedule(conversation)
-        scrub()
         events.chat_changed(conversation.pk)
 
 
@@ -92,8 +93,8 @@ def clear(conversation: Conversation) -> None:
             returned_draft="", nudge_dismissed=False, sample=False
         )
         _retitle(conversation)
-        scrub()
         events.chat_changed(conversation.pk)
+        scrub()
 
 
 def delete(conversation: Conversation) -> None:
@@ -101,6 +102,13 @@ def delete(conversation: Conversation) -> None:
         clear(conversation)
         conversation.knowledge.delete()
         events.list_changed(conversation.owner_id)
+
+
+def _with_versions(run: Sequence[Message]) -> list[int]:
+    places = {(message.parent_id, message.role) for message in run}
+    near = Q(parent=run[0].parent_id) | Q(parent__in=[message.parent_id for message in run[1:]])
+    rows = run[0].conversation.messages.filter(near).values_list("pk", "parent", "role")
+    return [pk for pk, parent, role in rows if (parent, role) in places]
 
 
 def _cancel(erased: QuerySet[Message]) -> None:

@@ -6,6 +6,7 @@ from unittest.mock import patch
 from uuid import uuid4
 
 from django.db import connection
+from django.db.models.sql.compiler import SQLCompiler
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
@@ -111,8 +112,38 @@ def test_clearing_takes_the_same_queries_in_a_chat_ten_times_as_long(owner):
 
 def test_the_copies_in_a_continued_chat_are_erased_together(owner, model):
     chat = compacted(owner, 150)
+    fill(chat, numbered(60))
     copies = conversations.continue_in_new_chat(chat).messages
     with effort() as spent:
         erasure.clear(chat)
     assert not copies.exclude(status=Message.Status.FORGOTTEN).exists()
-    assert spent.queries < 100 + copies.count()
+    assert spent.queries < copies.count()
+
+
+def test_a_continued_chat_is_copied_together(owner, model):
+    chat = compacted(owner, 150)
+    fill(chat, numbered(60))
+    with effort() as spent:
+        copies = list(conversations.continue_in_new_chat(chat).branch())
+    assert [each.parent_id for each in copies] == [None, *(each.pk for each in copies[:-1])]
+    assert spent.queries < len(copies)
+
+
+def test_a_turn_reads_through_compiled_queries(client, owner, model):
+    """But for the user, who is Django's to load."""
+    chat = conversations.start(owner)
+
+    def turn():
+        with patch("chat.replies.runner.start") as start:
+            client.post(reverse("send", args=[chat.pk]), {"text": "And back?", "send_id": uuid4()})
+        asked, terms = start.call_args.args
+        requests.prepare(asked, terms, None)
+        Tab(chat.pk).messages([asked.parent_id, asked.pk])
+
+    turn()
+    messages.stop(chat)
+    with patch.object(
+        SQLCompiler, "as_sql", autospec=True, side_effect=SQLCompiler.as_sql
+    ) as built:
+        turn()
+    assert [call.args[0].query.model for call in built.call_args_list] == [type(owner)]
