@@ -12,8 +12,6 @@ from collections import Counter
 from itertools import pairwise
 from pathlib import Path
 
-import uvloop
-
 from benchmarks.team.deployment import MODES, Deployment
 from benchmarks.texts import prose
 from tests.scripted import Reply, ScriptedModel
@@ -132,7 +130,7 @@ def main():
         model.summarise = lambda request: Reply(summarise(request), pace=SUMMARY_SECONDS / 50)
         with Deployment(options.mode, Path(folder), model) as site:
             load = Load(site, options)
-            uvloop.run(load.run())
+            asyncio.run(load.run())
             log = site.take_log()
             load.errors["lines in the log"] = len(log)
             load.errors["requests that the model refused"] = sum(
