@@ -9,14 +9,13 @@ import heapq
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextvars import copy_context
 from enum import Enum
 from itertools import count
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
+from channels.db import DatabaseSyncToAsync
 from django.conf import settings
-from django.db import close_old_connections
 
 T = TypeVar("T")
 
@@ -75,13 +74,5 @@ async def in_turn(threads: ThreadPoolExecutor, urgency: Urgency, work: Callable[
 
 async def at_once(threads: ThreadPoolExecutor, work: Callable[[], T]) -> T:
     """Not on Channels' one shared thread, where all else would queue behind."""
-    loop = asyncio.get_running_loop()
-    return await loop.run_in_executor(threads, copy_context().run, _connected, work)
-
-
-def _connected(work: Callable[[], T]) -> T:
-    close_old_connections()
-    try:
-        return work()
-    finally:
-        close_old_connections()
+    result: T = await DatabaseSyncToAsync(work, thread_sensitive=False, executor=threads)()
+    return result

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import pytest
+from django.utils import translation
 
 from chat import loop, threads
 from chat.threads import Urgency, in_turn
@@ -81,3 +82,11 @@ def test_work_that_fails_or_is_called_off_gives_up_its_turn(run):
 
     assert isinstance(run(scene), ZeroDivisionError)
     assert done == ["wanted"]
+
+
+def test_work_keeps_the_language_of_whoever_asked_for_it(run):
+    async def scene(start):
+        with translation.override("fr"):
+            return await start(Urgency.ORDINARY, translation.get_language)
+
+    assert run(scene) == "fr"

@@ -51,10 +51,11 @@ def test_a_missing_page_and_a_failure_say_what_to_do(request_over_asgi, client, 
     assert (failed.status_code, "log names the cause" in failed.text) == (500, True)
 
 
-def test_a_download_arrives_whole(request_over_asgi, client, chat):
+def test_a_download_arrives_whole_in_the_browsers_language(request_over_asgi, client, chat):
     fill(chat, numbered(3))
-    response = request_over_asgi("GET", f"/chat/{chat.pk}/export.json", client)
-    assert len(response.json()["messages"]) == 6
+    french = {"Accept-Language": "fr"}
+    response = request_over_asgi("GET", f"/chat/{chat.pk}/export.md", client, headers=french)
+    assert response.text.count("## Vous") == 3
 
 
 def test_a_download_ends_when_the_browser_leaves(client, chat, monkeypatch):
