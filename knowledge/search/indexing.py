@@ -55,7 +55,8 @@ def index_texts(base: KnowledgeBase, texts: Sequence[Text], last_source: int) ->
             return False
         if changed := [text.key for text in texts if text.key in checksums]:
             withdraw(base.pk, changed)
-        Source.objects.bulk_create(sources)
+        # A text with no passages moves no mark, so another task may have stored it meanwhile.
+        Source.objects.bulk_create(sources, ignore_conflicts=True)
         _add(base, passages)
     return True
 

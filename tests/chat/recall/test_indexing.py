@@ -2,6 +2,7 @@ import pytest
 from django.utils import timezone
 
 from chat import recall
+from chat.actions import erasure, upkeep
 from chat.actions.locking import changing
 from chat.recall import indexing
 from knowledge.models import Passage, Source
@@ -147,3 +148,20 @@ def test_the_sweep_finds_chats_that_changed_since_they_were_indexed(chat, enqueu
     recall.index_chat(str(chat.pk))
     recall.resume()
     assert enqueued == []
+
+
+def test_two_tasks_may_index_a_forgotten_message_at_once(chat, monkeypatch):
+    say(chat, "Our spaniel turned three.", "Lovely.")
+    recall.index(chat)
+    monkeypatch.setattr(upkeep, "schedule", lambda chat: None)
+    erasure.forget(chat.branch().last())
+    words = passages.words
+
+    def overtaken(text):
+        monkeypatch.setattr(passages, "words", words)
+        recall.index(chat)
+        return words(text)
+
+    monkeypatch.setattr(passages, "words", overtaken)
+    recall.index(chat)
+    assert chat.knowledge.sources.get(key=chat.branch().last().pk).words == ""
