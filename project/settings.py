@@ -112,7 +112,7 @@ if SCALED and not DATABASE_URL:
 if (DATABASE_URL and not find_spec("psycopg")) or (SCALED and not find_spec("channels_redis")):
     raise ImproperlyConfigured(
         "DATABASE_URL and REDIS_URL need the drivers of the 'scaled' extra. "
-        "In the checkout, run: pip install '.[scaled]'"
+        "Start with `make run`, or install again from the checkout as '.[scaled]'."
     )
 
 DATABASES: dict[str, dict[str, Any]]

@@ -9,6 +9,10 @@ from chat.models.compiled import compiled
 
 
 class SessionStore(db.SessionStore):
+    def _validate_session_key(self, key: str | None) -> bool:
+        """A cookie can hold a NUL, which PostgreSQL refuses to look up."""
+        return bool(key and key.isalnum() and len(key) >= 8)
+
     def _get_session_from_db(self) -> Session | None:
         for session in _with_key(self.session_key or ""):
             if session.expire_date > timezone.now():

@@ -96,3 +96,8 @@ def test_a_session_that_has_run_out_signs_nobody_in(client):
     assert client.get("/accounts/password/").status_code == 200
     Session.objects.update(expire_date=timezone.now())
     assert client.get("/accounts/password/").url.startswith("/accounts/sign-in/")
+
+
+def test_a_garbled_session_cookie_leads_to_the_sign_in_page(stranger):
+    response = stranger.get("/", headers={"Cookie": r'longthread_session="abcdefgh\000ijk"'})
+    assert response.url.startswith("/accounts/sign-in/")

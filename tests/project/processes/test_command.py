@@ -7,7 +7,7 @@ import sys
 import httpx
 import pytest
 
-from tests.support.processes import Server, Site, free_port, new_chat, signed_in
+from tests.support.processes import Server, Site, eventually, free_port, new_chat, send, signed_in
 
 
 def only_line(result):
@@ -93,3 +93,14 @@ def test_behind_a_tls_proxy_the_checks_are_clean_and_the_log_has_no_link(tmp_pat
         assert "longthread_session" in response.headers["set-cookie"]
         assert httpx.get(f"{server.url}/health/").json() == {"database": "ok"}
     assert "sesame" not in "".join(server.log)
+
+
+def test_only_scaled_mode_needs_its_drivers(tmp_path, model):
+    hide = "import sys; sys.modules.update(psycopg=None, redis=None, channels_redis=None)"
+    (tmp_path / "sitecustomize.py").write_text(hide)
+    with Server(tmp_path / "data", model, PYTHONPATH=str(tmp_path)) as server:
+        web = signed_in(server.first_link)
+        send(web, chat := new_chat(web), "Hello")
+        eventually(lambda: "Noted." in web.get(chat).text)
+    site = Site(tmp_path / "data", PYTHONPATH=str(tmp_path), DATABASE_URL="postgres://db/chat")
+    assert "'.[scaled]'" in only_line(site.run("link", check=False))
