@@ -136,7 +136,7 @@ class Trial:
 
     def read_log(self, outage):
         log = self.site.take_log()
-        errors = {line: at for at, line in enumerate(log) if RAISED.match(line)}
+        errors = {line: at for at, line in enumerate(log) if _is_uncaught(log, at)}
         for line, at in errors.items():
             if not (outage and OUTAGE.search(line)):
                 self.breach(f"the log has\n{''.join(log[max(at - 40, 0) : at + 1])}")
@@ -153,3 +153,8 @@ class Trial:
         rows += [f"  {name}: {count}" for name, count in sorted(self.tally.items())]
         total = f"{self.site.mode}: {self.faults.total()} faults, {len(self.breaches)} breaches"
         return "\n".join([total, *rows])
+
+
+def _is_uncaught(log, at):
+    """An error that was being handled is printed too, ahead of the one that broke in."""
+    return RAISED.match(log[at]) and "During handling" not in "".join(log[at + 1 : at + 3])
