@@ -9,7 +9,7 @@ run: .venv/$(if $(DATABASE_URL),scaled,run).ready
 	@.venv/bin/longthread $(ARGS)
 
 test: .venv/dev.ready
-	.venv/bin/pytest $(ARGS)
+	.venv/bin/pytest --numprocesses auto $(ARGS)
 
 lint: .venv/dev.ready
 	.venv/bin/ruff check

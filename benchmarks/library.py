@@ -11,9 +11,10 @@ from django.utils import timezone
 
 from benchmarks import texts
 from chat import recall
-from chat.actions import conversations, upkeep
-from chat.actions.shortening import shorten
+from chat.actions import conversations
+from chat.compaction.shortening import shorten
 from chat.models import Compaction, Conversation, Message
+from chat.replies import upkeep
 from chat.state import transcripts
 from knowledge import tokens
 from knowledge.search.embedding import Embedder
@@ -78,13 +79,13 @@ def _build():
         chat = start(f"{length} messages")
         for done in range(2, length, STRETCH):
             extend(chat, min(STRETCH, length - done))
-            upkeep.tend(str(chat.pk), "en")
+            upkeep.after_reply(str(chat.pk), "en")
         if chat.compactions.exists():  # so that all the long ones are equally full
             shorten(chat, Compaction.Trigger.SEND)
-            upkeep.tend(str(chat.pk), "en")
+            upkeep.after_reply(str(chat.pk), "en")
         recall.index(chat)
     for _ in range(5):
         chat = start("Nearly full")
-        while (now := transcripts.situation(chat)).size < 0.85 * now.budget.total:
+        while (state := transcripts.context_state(chat)).size < 0.85 * state.budget.total:
             extend(chat, 20)
         recall.index(chat)

@@ -10,12 +10,12 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from chat import events, loop
 from chat.llm import ModelError, builtin, discovery, providers, quirks
 from chat.llm.diagnosis import SMALLEST_WINDOW
 from chat.llm.values import Endpoint
 from chat.models import Connection, Conversation, LanguageModel
 from chat.models.compiled import compiled
+from chat.runtime import events, loop
 
 # Where a server does not say. Too large a guess is corrected by its first overflow error, and
 # too small a one never would be. Ollama, though, allocates whatever it is asked for.
@@ -26,7 +26,7 @@ logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
-class Target:
+class ModelProfile:
     model_id: int
     connection_id: int
     name: str
@@ -51,10 +51,10 @@ class Target:
         return self.endpoint.hosted
 
 
-def resolve(conversation: Conversation) -> Target:
+def resolve(conversation: Conversation) -> ModelProfile:
     url, name = _startup()
     chosen = _chosen(conversation.model_id, url=url, name=name) if conversation.model_id else []
-    return target_of(chosen[0] if chosen else startup_model())
+    return profile_of(chosen[0] if chosen else startup_model())
 
 
 @compiled
@@ -62,13 +62,13 @@ def _chosen(id: int, *, url: str, name: str) -> QuerySet[LanguageModel]:
     return _available(url, name).filter(pk=id)
 
 
-def summariser(target: Target) -> Target:
+def summariser(profile: ModelProfile) -> ModelProfile:
     """Always on the same connection, so that a local chat never leaves for a hosted model."""
-    if target.summariser_id in (None, target.model_id):
-        return target
-    chosen = available().filter(pk=target.summariser_id, connection=target.connection_id).first()
-    other = target_of(chosen) if chosen else target
-    return target if other.hosted and not target.hosted else other
+    if profile.summariser_id in (None, profile.model_id):
+        return profile
+    chosen = available().filter(pk=profile.summariser_id, connection=profile.connection_id).first()
+    other = profile_of(chosen) if chosen else profile
+    return profile if other.hosted and not profile.hosted else other
 
 
 def default_model() -> LanguageModel | None:
@@ -76,11 +76,11 @@ def default_model() -> LanguageModel | None:
     return available().filter(is_default=True).first()
 
 
-def choices() -> list[Target]:
+def choices() -> list[ModelProfile]:
     """Everyone may use every model that the owner has added. The start-up model comes first."""
     first = startup_model()
     others = available().exclude(pk=first.pk).order_by("connection__name", "name")
-    return [target_of(model) for model in (first, *others)]
+    return [profile_of(model) for model in (first, *others)]
 
 
 def startup_model() -> LanguageModel:
@@ -120,7 +120,7 @@ def _available(url: str, name: str) -> QuerySet[LanguageModel]:
     return models.filter(Q(connection__startup=False) | current)
 
 
-def target_of(model: LanguageModel) -> Target:
+def profile_of(model: LanguageModel) -> ModelProfile:
     connection = model.connection
     configured = model.window_override or (settings.WINDOW if is_startup(model) else None)
     if connection.provider == providers.BUILTIN:
@@ -138,7 +138,7 @@ def target_of(model: LanguageModel) -> Target:
     window, source = _window(model, configured, detected)
     endpoint = replace(endpoint_of(connection, model.name), window=window)
     refused = quirks.of(endpoint).refused
-    return Target(
+    return ModelProfile(
         model_id=model.pk,
         connection_id=connection.pk,
         name=model.name,
@@ -178,25 +178,25 @@ def endpoint_of(connection: Connection, name: str = "") -> Endpoint:
     )
 
 
-async def prepare(target: Target) -> None:
+async def prepare(profile: ModelProfile) -> None:
     """Do what is needed for `resolve` to give a ready target, or raise `ModelError`."""
-    if target.ready:
+    if profile.ready:
         return
-    if target.endpoint.provider == providers.BUILTIN:
+    if profile.endpoint.provider == providers.BUILTIN:
         await builtin.downloads.wait()
     else:
-        await detect(target)
+        await detect(profile)
 
 
-async def detect(target: Target) -> None:
-    facts = await discovery.describe(target.endpoint)
-    await database_sync_to_async(_record)(target, facts)
+async def detect(profile: ModelProfile) -> None:
+    facts = await discovery.describe(profile.endpoint)
+    await database_sync_to_async(_record)(profile, facts)
 
 
-def learn_window(target: Target, limit: int) -> None:
+def learn_window(profile: ModelProfile, limit: int) -> None:
     """Believe an overflow error for a while, even against a configured window."""
-    if SMALLEST_WINDOW <= limit < target.window:
-        LanguageModel.objects.filter(pk=target.model_id).update(
+    if SMALLEST_WINDOW <= limit < profile.window:
+        LanguageModel.objects.filter(pk=profile.model_id).update(
             learned_window=limit, learned_at=timezone.now()
         )
         events.models_changed()
@@ -209,25 +209,25 @@ def warm_up() -> None:
 
 
 async def _warm_up() -> None:
-    def default() -> Target:
-        return target_of(default_model() or startup_model())
+    def default() -> ModelProfile:
+        return profile_of(default_model() or startup_model())
 
-    target = await database_sync_to_async(default)()
+    profile = await database_sync_to_async(default)()
     try:
-        if target.endpoint.provider == providers.BUILTIN:
-            await prepare(target)
+        if profile.endpoint.provider == providers.BUILTIN:
+            await prepare(profile)
             await builtin.running((await database_sync_to_async(default)()).endpoint)
         else:
-            await detect(target)
+            await detect(profile)
     except ModelError as error:
         logger.warning("%s", error)
 
 
 @transaction.atomic
-def _record(target: Target, facts: discovery.Facts) -> None:
-    model = LanguageModel.objects.filter(pk=target.model_id)
-    if facts.provider != target.endpoint.provider:
-        Connection.objects.filter(pk=target.connection_id).update(provider=facts.provider)
+def _record(profile: ModelProfile, facts: discovery.Facts) -> None:
+    model = LanguageModel.objects.filter(pk=profile.model_id)
+    if facts.provider != profile.endpoint.provider:
+        Connection.objects.filter(pk=profile.connection_id).update(provider=facts.provider)
     # Only the first time, since after that these are the owner's to set.
     model.filter(detected_at=None).update(
         uses_tools=facts.uses_tools is not False, sees_images=bool(facts.sees_images)

@@ -1,9 +1,10 @@
 """Each Celery task is defined beside its work. This registers them all, and has the sweep."""
 
 from chat import recall
-from chat.actions import files, summaries
-from chat.background import task
+from chat.actions import files
+from chat.compaction import summary_jobs
 from chat.replies import records, runner
+from chat.runtime.background import task
 from chat.transfer import jobs
 from knowledge import erasure
 
@@ -12,7 +13,7 @@ from knowledge import erasure
 def sweep() -> None:
     """Pick up work whose process died, or whose task was lost."""
     records.fail_abandoned(runner.alive())
-    summaries.resume()
+    summary_jobs.resume()
     files.resume()
     recall.resume()
     jobs.resume()

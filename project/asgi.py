@@ -6,7 +6,7 @@ from channels.auth import AuthMiddlewareStack
 from channels.routing import URLRouter
 from django.conf import settings
 
-from chat import consumers
+from chat.web import consumers
 from project.server import http, lifespan, sockets, static
 
 socket_routes = URLRouter(consumers.urlpatterns)  # type: ignore[arg-type]

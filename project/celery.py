@@ -19,8 +19,8 @@ logger = logging.getLogger(__name__)
 QUEUES = {"quick": 4, "summaries": 8, "files": 2, "imports": 1}
 # Any other task is quick.
 ROUTES = {
-    "chat.actions.summaries.write_pieces": "summaries",
-    "chat.actions.titles.name_chat": "summaries",
+    "chat.compaction.summary_jobs.write_pieces": "summaries",
+    "chat.replies.titles.name_chat": "summaries",
     "chat.actions.files.read_file": "files",
     "chat.recall.indexing.index_chat": "files",
     "chat.recall.indexing.embed_chat": "imports",

@@ -11,7 +11,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 from filelock import FileLock, ReadWriteLock, Timeout
 
-from chat import loop
+from chat.runtime import loop
 from knowledge.leases import Leased
 from project.accounts import actions
 

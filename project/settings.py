@@ -240,8 +240,8 @@ MIDDLEWARE = [
     "axes.middleware.AxesMiddleware",
     "project.accounts.middleware.SignInRequired",
     "django.contrib.messages.middleware.MessageMiddleware",
-    "chat.middleware.TimeZoneMiddleware",
-    "chat.middleware.RefusalMiddleware",
+    "chat.web.middleware.TimeZoneMiddleware",
+    "chat.web.middleware.RefusalMiddleware",
 ]
 CACHES = {
     "default": {

@@ -6,7 +6,7 @@ from project.server import failures, health
 handler500 = failures.view
 
 urlpatterns = [
-    path("", include("chat.urls")),
+    path("", include("chat.web.urls")),
     path("accounts/", include("project.accounts.urls")),
     path("admin/", admin.site.urls),
     path("health/", health.view, name="health"),

@@ -5,10 +5,10 @@ import pytest
 from django.contrib.contenttypes.management import create_contenttypes
 from django.db.models.signals import post_migrate
 
-from chat import loop
 from chat.actions import conversations
 from chat.models import Message
 from chat.replies import runner
+from chat.runtime import loop
 
 pytest_plugins = ["tests.scripted.plugin"]
 

@@ -85,7 +85,7 @@ class Talk:
             self.fullest_summary = max(self.fullest_summary, self.model.counter(summary))
 
     def figures(self):
-        counts, budget = self.counts, transcripts.situation(self.chat).budget
+        counts, budget = self.counts, transcripts.context_state(self.chat).budget
         read = counts.pop("tokens that the summariser read", 0) / counts["tokens of messages"]
         prefix = counts.pop("prefix tokens") / counts.pop("request tokens")
         return {

@@ -7,8 +7,8 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from benchmarks.faults.blows import small_disk
 from benchmarks.faults.model import Model
+from benchmarks.faults.site_faults import small_disk
 from benchmarks.faults.trial import Trial
 from benchmarks.team.deployment import MODES, Deployment
 

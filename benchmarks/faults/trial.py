@@ -9,7 +9,7 @@ import traceback
 from collections import Counter, defaultdict
 from contextlib import AsyncExitStack
 
-from benchmarks.faults import blows, mishaps, scenes
+from benchmarks.faults import chat_faults, scenes, site_faults
 
 STUCK_SECONDS = 30
 BUSY = (
@@ -22,7 +22,7 @@ BUSY = (
 )
 TASKS = "write_pieces", "read_file", "run_import", "tend", "index_chat", "name_chat"
 # How often each kind strikes in the embedded mode and in the scaled one.
-BLOWS = {
+SITE_FAULTS = {
     "kill_web": (20, 5),
     "kill_worker": (0, 5),
     "restart_redis": (0, 4),
@@ -31,10 +31,10 @@ BLOWS = {
     "deliver_twice": (2, 2),
 }
 # Those of one line strike at the same time, in both modes.
-MISHAPS = [
-    {mishaps.DroppedReply: 8, mishaps.HungReply: 6, mishaps.SilentModel: 6},
-    {mishaps.DroppedSummary: 4, mishaps.HungSummary: 4},
-    *4 * [{mishaps.TwoTabs: 7, mishaps.DeletedMeanwhile: 3}],
+CHAT_FAULTS = [
+    {chat_faults.DroppedReply: 8, chat_faults.HungReply: 6, chat_faults.SilentModel: 6},
+    {chat_faults.DroppedSummary: 4, chat_faults.HungSummary: 4},
+    *4 * [{chat_faults.TwoTabs: 7, chat_faults.DeletedMeanwhile: 3}],
 ]
 # What a server may log while its database or Redis is away.
 OUTAGE = re.compile(r"Operational|Interface|Connection|PoolTimeout|Shutdown|DiskFull|OSError")
@@ -49,8 +49,10 @@ class Trial:
         self.breaches = []
 
     async def run(self, only):
-        rounds = [name for name, times in BLOWS.items() for _ in range(times[self.site.scaled])]
-        rounds += MISHAPS
+        rounds = [
+            name for name, times in SITE_FAULTS.items() for _ in range(times[self.site.scaled])
+        ]
+        rounds += CHAT_FAULTS
         random.Random(self.seed).shuffle(rounds)
         for number, kind in enumerate(rounds):
             name = kind if isinstance(kind, str) else "+".join(each.__name__ for each in kind)
@@ -58,7 +60,9 @@ class Trial:
             if re.search(only, self.name):
                 self.chance = random.Random(f"{self.seed} {self.name}")
                 try:
-                    await (self.blow(kind) if isinstance(kind, str) else self.mishaps(kind))
+                    await (
+                        self.site_fault(kind) if isinstance(kind, str) else self.chat_faults(kind)
+                    )
                 except Exception:
                     self.breach(f"the round broke off\n{traceback.format_exc()}")
                 self.read_log(outage=name.startswith(("restart", "fill")))
@@ -66,7 +70,7 @@ class Trial:
         if self.site.model.half_summaries or self.site.model.violations:
             self.breach("the model was sent half a summary, or messages out of order")
 
-    async def blow(self, name):
+    async def site_fault(self, name):
         site, over = self.site, asyncio.Event()
         site.model.gate.clear()
         async with AsyncExitStack() as stack:
@@ -76,12 +80,12 @@ class Trial:
             site.model.gate.set()
             await asyncio.sleep(self.chance.uniform(0, 0.4))
             for kind in await asyncio.to_thread(site.inside, "at_work"):
-                self.tally[f"blows in mid-{kind}"] += name != "deliver_twice"
+                self.tally[f"site faults in mid-{kind}"] += name != "deliver_twice"
             if name == "deliver_twice":
                 ended = await self.deliver_twice(cast[BUSY.index(scenes.Summarising)].chat)
             else:
                 self.faults[name] += 1
-                ended = await asyncio.to_thread(getattr(blows, name), site, self.chance)
+                ended = await asyncio.to_thread(getattr(site_faults, name), site, self.chance)
             over.set()
             await asyncio.gather(
                 *(self.check(name, *each, ended) for each in zip(cast, going, strict=True))
@@ -93,7 +97,7 @@ class Trial:
             await asyncio.to_thread(self.site.inside, "deliver_again", task, chat.split("/")[2])
         return time.monotonic()
 
-    async def mishaps(self, kinds):
+    async def chat_faults(self, kinds):
         self.site.model.gate.set()
         async with AsyncExitStack() as stack:
             cast = await self.set_up(list(Counter(kinds).elements()), stack)

@@ -12,10 +12,10 @@ from unittest.mock import patch
 from benchmarks.recall import trials
 from benchmarks.recall.datasets import Chat
 from chat import recall
-from chat.context.values import Entry, Reach, Transcript
+from chat.context.values import Cutoffs, Entry, Transcript
 from chat.models import Conversation
-from chat.pages import search
 from chat.state import transcripts
+from chat.web.pages import search
 from knowledge.search.embedding import Embedder
 
 SIZES = (5_000, 50_000, 45_000)  # 100,000 in all
@@ -55,12 +55,12 @@ def _repeated(chats: Sequence[Chat], size: int) -> Chat:
 def _asking(conversation: Conversation, question: str) -> Transcript:
     tail = _tail(conversation)
     entries = (*tail, Entry(0, tail[-1].depth + 1, "user", question, 0))
-    return Transcript(entries, reach=Reach(summary=tail[0].depth), open=True)
+    return Transcript(entries, cutoffs=Cutoffs(summary=tail[0].depth), open=True)
 
 
 @cache
 def _tail(conversation: Conversation) -> tuple[Entry, ...]:
-    return transcripts.situation(conversation, words=True).transcript.entries[-10:]
+    return transcripts.context_state(conversation, words=True).transcript.entries[-10:]
 
 
 def _row(label: str, calls: Sequence[Callable[[], object]]) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from benchmarks.recall.datasets import Chat
 from benchmarks.recall.scoring import Outcome, judge
 from chat import recall
-from chat.actions.shortening import shorten
+from chat.compaction.shortening import shorten
 from chat.context import planner, turns
 from chat.models import Compaction, Conversation, Summary
 from chat.replies.previews import preview
@@ -41,33 +41,35 @@ def newest_messages(chat: Chat, window: int) -> Iterator[Outcome]:
 
 
 def just_compacted(chat: Chat, conversation: Conversation) -> Iterator[Outcome]:
-    now = _uncompacted(conversation)
-    _compact(conversation, planner.manual_cut(now.transcript, now.budget))
-    _pad_summary(conversation, now.budget.summary)
+    state = _uncompacted(conversation)
+    _compact(conversation, planner.manual_cut(state.transcript, state.budget))
+    _pad_summary(conversation, state.budget.summary)
     return _ask(chat, conversation)
 
 
 def nearly_full(chat: Chat, conversation: Conversation) -> Iterator[Outcome]:
     """As many whole turns as fit in 85% of the budget. The summary takes up the remainder."""
-    now = _uncompacted(conversation)
-    goal = int(FILL * now.budget.recalling().total)
-    tail = goal - now.budget.summary - (now.size - now.transcript.unread - _size_of_turns(now))
-    older = turns.before_tail(turns.whole(now.transcript), now.transcript.reach, tail)
+    state = _uncompacted(conversation)
+    goal = int(FILL * state.budget.recalling().total)
+    tail = (
+        goal - state.budget.summary - (state.size - state.transcript.unread - _size_of_turns(state))
+    )
+    older = turns.before_tail(turns.whole(state.transcript), state.transcript.cutoffs, tail)
     _compact(conversation, turns.end(older[-1]))
     _pad_summary(conversation, 0)
-    rest = transcripts.situation(conversation).size
-    _pad_summary(conversation, max(goal - rest, now.budget.summary))
+    rest = transcripts.context_state(conversation).size
+    _pad_summary(conversation, max(goal - rest, state.budget.summary))
     return _ask(chat, conversation)
 
 
-def _size_of_turns(now: transcripts.Situation) -> int:
-    return turns.size(now.transcript.entries, now.transcript.reach)
+def _size_of_turns(state: transcripts.ContextState) -> int:
+    return turns.size(state.transcript.entries, state.transcript.cutoffs)
 
 
-def _uncompacted(conversation: Conversation) -> transcripts.Situation:
+def _uncompacted(conversation: Conversation) -> transcripts.ContextState:
     conversation.compactions.all().delete()
     conversation.summaries.all().delete()
-    return transcripts.situation(conversation)
+    return transcripts.context_state(conversation)
 
 
 def _compact(conversation: Conversation, depth: int) -> None:
@@ -80,7 +82,7 @@ def _pad_summary(conversation: Conversation, size: int) -> None:
 
 
 def _ask(chat: Chat, conversation: Conversation) -> Iterator[Outcome]:
-    budget = transcripts.situation(conversation).budget
+    budget = transcripts.context_state(conversation).budget
     bodies = preview(conversation, [probe.question for probe in chat.probes])
     for probe, body in zip(chat.probes, bodies, strict=True):
         texts = [message["content"] for message in body["messages"]]

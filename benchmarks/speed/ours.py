@@ -49,7 +49,7 @@ class Longthread(App):
     def fill(self, path, leaving):
         """Up to `leaving` tokens short of the threshold."""
         [chat] = [chat for chat in library.nearly_full() if chat.get_absolute_url() == path]
-        while (now := transcripts.situation(chat)).size < now.budget.shorten_at - leaving:
+        while (state := transcripts.context_state(chat)).size < state.budget.shorten_at - leaving:
             library.extend(chat, 2)
 
     @asynccontextmanager

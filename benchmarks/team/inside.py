@@ -11,8 +11,10 @@ from django.test import Client
 from django.utils import timezone
 
 from chat import recall
-from chat.actions import files, summaries, titles, upkeep
+from chat.actions import files
+from chat.compaction import summary_jobs
 from chat.models import Compaction, ImportJob, Message, SummaryJob
+from chat.replies import titles, upkeep
 from chat.transfer import jobs
 from knowledge.models import File
 from project.celery import app
@@ -36,9 +38,9 @@ def deliver_again(name, chat):
     """Through Redis. The embedded broker is out of reach, so there this process runs the task."""
     app.conf.task_always_eager = not settings.SCALED
     task, *arguments = {
-        "write_pieces": (summaries.write_pieces, chat),
+        "write_pieces": (summary_jobs.write_pieces, chat),
         "name_chat": (titles.name_chat, chat),
-        "tend": (upkeep.tend, chat, "en"),
+        "tend": (upkeep.after_reply, chat, "en"),
         "index_chat": (recall.index_chat, chat),
         "read_file": (files.read_file, File.objects.only("pk").latest("pk").pk),
         "run_import": (jobs.run_import, ImportJob.objects.latest("pk").pk),

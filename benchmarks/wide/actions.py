@@ -18,10 +18,10 @@ from benchmarks.wide.costs import once, repeated
 from benchmarks.wide.session import Session
 from chat import connections
 from chat.actions import files, messages
-from chat.pages import markdown
-from chat.pages.tab import Growth
 from chat.transfer import exporting
 from chat.transfer.importing import Import
+from chat.web.pages import markdown
+from chat.web.pages.tab import Growth
 from tests.support.processes import COMMAND
 
 MESSAGES, PAGES, REPLY_WORDS = 5_000, 200, 1_800

@@ -5,8 +5,8 @@ from django.urls import reverse
 
 from benchmarks import library, texts
 from chat import recall
-from chat.pages import timeline
-from chat.pages.tab import Tab, View
+from chat.web.pages import timeline
+from chat.web.pages.tab import Tab, View
 from project.celery import app
 from tests.support.talking import ask, settle
 

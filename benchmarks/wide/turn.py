@@ -10,8 +10,8 @@ from benchmarks.wide.costs import middle, once
 from benchmarks.wide.session import Session
 from chat import recall
 from chat.actions import messages
-from chat.pages.tab import Growth
 from chat.replies import requests
+from chat.web.pages.tab import Growth
 
 TURNS = 9
 

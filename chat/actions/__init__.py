@@ -1,0 +1,1 @@
+"""What a user asks for. Views, commands and the admin share these."""

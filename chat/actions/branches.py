@@ -4,12 +4,12 @@ from collections import defaultdict
 
 from django.utils.translation import gettext as _
 
-from chat import events
-from chat.actions import summaries
-from chat.actions.locking import changing
-from chat.actions.shortening import refresh_summary
-from chat.errors import Refusal
+from chat.compaction import summary_jobs
+from chat.compaction.shortening import refresh_summary
 from chat.models import Conversation, Message
+from chat.models.locking import changing
+from chat.runtime import events
+from chat.runtime.errors import Refusal
 
 BATCH = 5_000
 
@@ -35,7 +35,7 @@ def switch_to(message: Message) -> None:
 
 def leave_from(conversation: Conversation, depth: int) -> None:
     """Cut the branch back to what is before `depth`. Call `settle` once it has its new end."""
-    summaries.give_up_from(conversation, depth)
+    summary_jobs.give_up_from(conversation, depth)
     conversation.branch().filter(depth__gte=depth).update(on_branch=False)
     conversation.markers().filter(shown_after__gte=depth).update(shown_after=max(depth - 1, 0))
 

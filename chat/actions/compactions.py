@@ -7,17 +7,18 @@ from django.utils import timezone
 from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
-from chat import events
-from chat.actions import messages, pins, summaries
-from chat.actions.locking import changing
-from chat.actions.shortening import refresh_summary, replace_summary, shorten
+from chat.actions import messages, pins
+from chat.compaction import summary_jobs
+from chat.compaction.composing import summary_of
+from chat.compaction.shortening import refresh_summary, replace_summary, shorten
 from chat.context import planner
 from chat.context.values import Statement
-from chat.errors import Refusal
 from chat.models import Compaction, Conversation, Message, SummaryJob
+from chat.models.locking import changing
+from chat.runtime import events
+from chat.runtime.errors import Refusal
 from chat.state import transcripts
-from chat.state.transcripts import Situation
-from chat.summaries.composing import summary_of
+from chat.state.transcripts import ContextState
 
 MAX_FOCUS_CHARS = 500
 
@@ -31,15 +32,15 @@ def compact(conversation: Conversation, focus: str = "", up_to: Message | None =
     if len(focus) > MAX_FOCUS_CHARS:
         raise Refusal(_("Say what to focus on in at most %d characters.") % MAX_FOCUS_CHARS)
     with changing(conversation):
-        now = transcripts.situation(conversation)
-        cut = _cut(now, up_to)
-        plan = planner.plan_up_to(now.transcript, now.budget, cut)
-        if plan and plan.summary_room and now.target.writes_summaries:
+        state = transcripts.context_state(conversation)
+        cut = _cut(state, up_to)
+        plan = planner.plan_up_to(state.transcript, state.budget, cut)
+        if plan and plan.summary_room and state.profile.writes_summaries:
             if focus:  # What was prepared ahead knew nothing of it.
-                conversation.pieces.filter(end__gt=now.transcript.reach.summary).delete()
-                summaries.interrupt(conversation)
-            end = plan.reach.summary
-            summaries.want(conversation, asked=end, end=end, focus=focus)
+                conversation.pieces.filter(end__gt=state.transcript.cutoffs.summary).delete()
+                summary_jobs.interrupt(conversation)
+            end = plan.cutoffs.summary
+            summary_jobs.request_job(conversation, asked=end, end=end, focus=focus)
         elif plan:
             shorten(conversation, Compaction.Trigger.USER, up_to=cut)
         last = conversation.branch().last()
@@ -56,34 +57,34 @@ def compact_and_wait(
 ) -> Compaction:
     """`sure` consents in advance to a large job on a hosted model."""
     compact(conversation, focus)
-    while (job := summaries.job_of(conversation)).asked:
+    while (job := summary_jobs.job_of(conversation)).asked:
         if job.status == SummaryJob.Status.ASKING and sure:
-            summaries.consent(conversation)
+            summary_jobs.consent(conversation)
         elif job.status == SummaryJob.Status.ASKING:
-            summaries.cancel(conversation)
+            summary_jobs.cancel(conversation)
             raise Refusal(
                 _("This would send about %s tokens to a hosted model. Add --yes to go ahead.")
                 % number_format(job.tokens, force_grouping=True)
             )
         else:
-            summaries.write_pieces(str(conversation.pk))
+            summary_jobs.write_pieces(str(conversation.pk))
             time.sleep(0.1)
     if not (compaction := transcripts.in_force(conversation)):
         raise Refusal(_("The summary was cancelled, so nothing was shortened."))
     return compaction
 
 
-def _cut(now: Situation, up_to: Message | None) -> int:
+def _cut(state: ContextState, up_to: Message | None) -> int:
     if up_to:
-        return planner.cut_after(now.transcript, up_to.depth) if up_to.on_branch else 0
-    return 0 if _just_compacted(now) else planner.manual_cut(now.transcript, now.budget)
+        return planner.cut_after(state.transcript, up_to.depth) if up_to.on_branch else 0
+    return 0 if _just_compacted(state) else planner.manual_cut(state.transcript, state.budget)
 
 
-def _just_compacted(now: Situation) -> bool:
-    latest, entries = now.compaction, now.transcript.entries
+def _just_compacted(state: ContextState) -> bool:
+    latest, entries = state.compaction, state.transcript.entries
     if not latest or not entries or latest.trigger != Compaction.Trigger.USER:
         return False
-    return latest.shown_after == entries[-1].depth and now.size < now.budget.target
+    return latest.shown_after == entries[-1].depth and state.size < state.budget.target
 
 
 def undo(compaction: Compaction) -> None:
@@ -106,9 +107,13 @@ def undo(compaction: Compaction) -> None:
         _take_back(conversation, [compaction])
 
 
-def can_lift(conversation: Conversation, now: Situation) -> bool:
+def can_lift(conversation: Conversation, state: ContextState) -> bool:
     """Whether the window has grown enough to do without the latest compaction."""
-    if not now.compaction or now.compaction.kept or now.compaction.window >= now.budget.window:
+    if (
+        not state.compaction
+        or state.compaction.kept
+        or state.compaction.window >= state.budget.window
+    ):
         return False
     return _comfortable(conversation, _before_latest(conversation))
 
@@ -141,7 +146,7 @@ def _comfortable(conversation: Conversation, compaction: Compaction | None) -> b
 
 def _take_back(conversation: Conversation, compactions: list[Compaction]) -> None:
     conversation.compactions.filter(pk__in=[each.pk for each in compactions]).update(undone=True)
-    summaries.interrupt(conversation, end=0)
+    summary_jobs.interrupt(conversation, end=0)
     refresh_summary(conversation)
     events.chat_changed(conversation.pk)
 
@@ -167,7 +172,7 @@ def strike(conversation: Conversation, summary_id: int, index: int, rewritten: s
 def _strike_from_pieces(conversation: Conversation, struck: Statement, end: int) -> None:
     # A merge that is prepared, or under way, would bring it back in other words.
     conversation.pieces.filter(merged=True, end__gt=end).delete()
-    summaries.interrupt(conversation)
+    summary_jobs.interrupt(conversation)
     for piece in conversation.pieces.filter(start__lte=struck.last, end__gt=struck.first):
         kept = [statement for statement in piece.statements if statement.text != struck.text]
         if len(kept) == len(piece.lines):

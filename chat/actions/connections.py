@@ -6,12 +6,13 @@ from contextlib import contextmanager, suppress
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from chat import connections, events, llm, loop
-from chat.errors import Refusal
+from chat import connections, llm
 from chat.llm import discovery, providers, quirks
 from chat.llm.remedies import SHORTEST_REPLY
 from chat.llm.values import ChatMessage, Request
 from chat.models import Connection, LanguageModel
+from chat.runtime import events, loop
+from chat.runtime.errors import Refusal
 
 
 @transaction.atomic
@@ -38,7 +39,7 @@ def add_model(connection: Connection, name: str) -> LanguageModel:
     if on_builtin and connections.available().count() == 2:
         make_default(model)
     with suppress(llm.ModelError):  # it is asked again before the first reply
-        loop.run(connections.detect(connections.target_of(model)))
+        loop.run(connections.detect(connections.profile_of(model)))
     return model
 
 
@@ -66,14 +67,14 @@ def offered_models(connection: Connection) -> list[str]:
 def try_model(model: LanguageModel) -> None:
     """Look its window up again, and have it say a word, since a list of models may need no key."""
     with _refusing():
-        target = connections.target_of(model)
+        profile = connections.profile_of(model)
         if model.connection.provider != providers.BUILTIN:
-            loop.run(connections.detect(target))
-            target = connections.target_of(connections.available().get(pk=model.pk))
-        elif not target.ready:
+            loop.run(connections.detect(profile))
+            profile = connections.profile_of(connections.available().get(pk=model.pk))
+        elif not profile.ready:
             raise Refusal(_("The built-in model is still being downloaded. Try again after that."))
         request = Request((ChatMessage("user", "Say OK."),), SHORTEST_REPLY)
-        loop.run(llm.complete(target.endpoint, request))
+        loop.run(llm.complete(profile.endpoint, request))
 
 
 @contextmanager

@@ -5,14 +5,16 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from chat import connections, events, recall
-from chat.actions import summaries, titles, upkeep
-from chat.actions.locking import changing
-from chat.errors import Refusal
+from chat import connections, recall
+from chat.compaction import summary_jobs
 from chat.models import Conversation, LanguageModel, Message, Pin, Preferences
+from chat.models.bulk import reserve_ids
+from chat.models.locking import changing
 from chat.recall.quoting import spoken
+from chat.replies import titles, upkeep
+from chat.runtime import events
+from chat.runtime.errors import Refusal
 from chat.state import admission, transcripts
-from chat.transfer.bulk import reserve_ids
 from knowledge import tokens
 from knowledge.models import KnowledgeBase
 
@@ -77,7 +79,7 @@ def switch_model(conversation: Conversation, model: LanguageModel | None) -> Non
     """Nothing is shortened or sent until the next message, so trying a model costs nothing."""
     with changing(conversation):
         _update(conversation, model=model, nudge_dismissed=False)
-        summaries.postpone(conversation)
+        summary_jobs.postpone(conversation)
 
 
 def dismiss_nudge(conversation: Conversation) -> None:

@@ -7,12 +7,14 @@ from itertools import groupby
 from django.db import DEFAULT_DB_ALIAS, transaction
 from django.db.models import F, Q, QuerySet
 
-from chat import events, recall, tools
-from chat.actions import files, messages, summaries, titles, upkeep
-from chat.actions.locking import changing
-from chat.actions.shortening import refresh_summary
+from chat import recall, tools
+from chat.actions import files, messages
+from chat.compaction import summary_jobs
+from chat.compaction.shortening import refresh_summary
 from chat.models import Attachment, Conversation, Message, Pin, SummaryJob
-from chat.replies import runner
+from chat.models.locking import changing
+from chat.replies import runner, titles, upkeep
+from chat.runtime import events
 from chat.state.entries import UNANSWERED
 from knowledge.erasure import scrub
 from knowledge.models import File
@@ -137,7 +139,7 @@ def _erase_summaries(conversation: Conversation, first: int, last: int) -> None:
     conversation.pieces.filter(start__lte=last, end__gt=first).delete()
     conversation.summaries.filter(end__gt=first).only("conversation").delete()
     conversation.compactions.exclude(failure="").update(failure="")
-    summaries.interrupt(conversation, error="")
+    summary_jobs.interrupt(conversation, error="")
     refresh_summary(conversation)
 
 

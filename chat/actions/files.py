@@ -7,11 +7,12 @@ from django.conf import settings
 from django.template.defaultfilters import filesizeformat
 from django.utils.translation import gettext as _
 
-from chat import events, recall, tools
-from chat.actions.locking import changing
-from chat.background import task
-from chat.errors import Refusal
+from chat import recall, tools
 from chat.models import Attachment, Conversation, Summary
+from chat.models.locking import changing
+from chat.runtime import events
+from chat.runtime.background import task
+from chat.runtime.errors import Refusal
 from chat.state import admission
 from knowledge import actions, leases, tokens
 from knowledge.erasure import scrub

@@ -12,15 +12,16 @@ from django.utils import timezone
 from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
-from chat import events, tools
-from chat.actions import branches, titles
-from chat.actions.locking import changing
+from chat import tools
+from chat.actions import branches
 from chat.context.values import position
-from chat.errors import Refusal
 from chat.models import Attachment, Conversation, Message
 from chat.models.compiled import compiled
-from chat.replies import runner
+from chat.models.locking import changing
+from chat.replies import runner, titles
 from chat.replies.requests import Terms
+from chat.runtime import events
+from chat.runtime.errors import Refusal
 from chat.state import admission, transcripts
 from knowledge import leases, tokens
 from knowledge.models import File
@@ -191,7 +192,7 @@ def _ask(
         tokens=count,
         send_id=send_id,
     )
-    admitted = room.target.ready and all(file.status != File.Status.READING for file in files)
+    admitted = room.profile.ready and all(file.status != File.Status.READING for file in files)
     reply = _reply_to(question, admitted=admitted)
     conversation.active_at, conversation.archived = timezone.now(), False
     conversation.returned_draft = ""

@@ -1,9 +1,9 @@
 from django.utils.translation import gettext as _
 
-from chat import events
-from chat.actions.locking import changing
-from chat.errors import Refusal
 from chat.models import Conversation, Message, Pin
+from chat.models.locking import changing
+from chat.runtime import events
+from chat.runtime.errors import Refusal
 from chat.state import admission
 
 

@@ -3,19 +3,19 @@
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from chat import events
-from chat.actions.locking import changing
-from chat.errors import Refusal
 from chat.models import Conversation, ToolCall, ToolServer
+from chat.models.locking import changing
+from chat.runtime import events
+from chat.runtime.errors import Refusal
 from chat.state import admission
-from chat.tools import catalogue, outside, records, results
+from chat.tools import catalogue, mcp, records, results
 from chat.tools.results import Result, Status
 from knowledge.erasure import scrub
 
 
 def save_server(server: ToolServer) -> None:
     """Store `server` with the tools that it lists now. One that does not answer is refused."""
-    server.tools = outside.listed_tools(server)
+    server.tools = mcp.listed_tools(server)
     if not server.tools:
         raise Refusal(_("This server offers no tools, so there is nothing to add to a chat."))
     with transaction.atomic():
@@ -24,7 +24,7 @@ def save_server(server: ToolServer) -> None:
             server.switches.update(allowed=[])  # That trust was given to another program.
         server.save()
         _tell_chats(server)
-    outside.disconnect(server.pk)  # What runs may be older than what was just listed.
+    mcp.disconnect(server.pk)  # What runs may be older than what was just listed.
 
 
 @transaction.atomic
@@ -38,7 +38,7 @@ def share(server: ToolServer, shared: bool) -> None:
 
 @transaction.atomic
 def remove_server(server: ToolServer) -> None:
-    outside.disconnect(server.pk)
+    mcp.disconnect(server.pk)
     _tell_chats(server)
     server.delete()
     scrub()

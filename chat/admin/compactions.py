@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from chat.admin.conversations import summary_status
 from chat.context.planner import Step
 from chat.models import Compaction, Piece, Summary
-from chat.pages import markers
+from chat.web.pages import markers
 from knowledge.inspection import Inspector, verbatim
 
 

@@ -12,10 +12,10 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from chat import connections
-from chat.actions import summaries
 from chat.admin.chart import chart
+from chat.compaction import summary_jobs
 from chat.models import Attachment, Compaction, Conversation, Message, Piece, Pin, Summary, ToolCall
-from chat.views.access import owner_only
+from chat.web.views.access import owner_only
 from knowledge.inspection import Inspector, list_link
 from knowledge.models import File
 
@@ -47,7 +47,7 @@ class ConversationAdmin(Inspector[Conversation]):
             told = _("This chat's model writes no summaries. Its owner can choose another.")
             self.message_user(request, told, messages.ERROR)
             return redirect("admin:chat_conversation_change", id)
-        summaries.retry(conversation)
+        summary_jobs.retry(conversation)
         self.message_user(request, _("The summary is being written again."))
         return redirect("admin:chat_conversation_change", id)
 
@@ -87,5 +87,8 @@ class ConversationAdmin(Inspector[Conversation]):
 
 
 def summary_status(conversation: Conversation) -> str:
-    context = {"job": summaries.job_of(conversation), "compaction": conversation.markers().last()}
+    context = {
+        "job": summary_jobs.job_of(conversation),
+        "compaction": conversation.markers().last(),
+    }
     return render_to_string("admin/summary_status.html", context)

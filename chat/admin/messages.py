@@ -58,7 +58,7 @@ class MessageAdmin(Inspector[Message]):
     def last_request(self, message: Message) -> str:
         if not (sections := receipts.rebuild(message)):
             return "-"
-        return render_to_string("chat/memory/receipt_sections.html", {"sections": sections})
+        return render_to_string("chat/compaction/receipt_sections.html", {"sections": sections})
 
 
 def _newest(chat: UUID) -> int:

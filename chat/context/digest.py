@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from chat.context import sentences, summaries
-from chat.context.values import Section, Statement
+from chat.context.values import Statement, Topic
 
 _RULE = re.compile(
     r"\b(always|never|must|remember|from now on|don[’']t|do not|prefer|decided|my name"
@@ -17,7 +17,7 @@ PER_MESSAGE = 12
 
 def quotes(depth: int, text: str) -> list[Statement]:
     return [
-        Statement(Section.QUOTED, f"“{sentence}”", depth, depth)
+        Statement(Topic.QUOTED, f"“{sentence}”", depth, depth)
         for sentence in sentences.split(text)[:PER_MESSAGE]
         if not sentence.startswith("|")  # A table's row says nothing without its heading.
     ]

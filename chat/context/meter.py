@@ -35,7 +35,7 @@ def read(transcript: Transcript, budget: Budget, staged: int = 0) -> Meter:
     sizes = measure(transcript)
     sizes = replace(sizes, files=sizes.files + staged)
     whole = turns.whole(transcript)
-    next_turn = turns.size(whole[-1], transcript.reach) if len(whole) > 1 else 0
+    next_turn = turns.size(whole[-1], transcript.cutoffs) if len(whole) > 1 else 0
     return Meter(
         percent=percent(sizes.total, budget),
         used=budget.shown(sizes.total),

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from chat.context import sentences, summaries
-from chat.context.values import Section, Statement
+from chat.context.values import Statement, Topic
 from chat.llm.values import ChatMessage, Completion, Request
 
 SYSTEM = "You write notes on a chat, so that it can go on without its older messages."
@@ -28,7 +28,7 @@ PROMPT_TOKENS = 350
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class Utterance:
     """Words to be summarised, from the messages at depths `first` to `last`."""
 
     speaker: str
@@ -59,7 +59,7 @@ class Unsound(Exception):
 
 
 def request(
-    sources: Sequence[Source], tokens: int, max_tokens: int, *, focus: str, merging: bool
+    sources: Sequence[Utterance], tokens: int, max_tokens: int, *, focus: str, merging: bool
 ) -> Request:
     """One quoted transcript with the task after it, so that the model does not join in."""
     task = "Merge these notes into shorter ones." if merging else "Write notes on it."
@@ -72,7 +72,7 @@ def request(
     return Request((ChatMessage("system", SYSTEM), user), max_tokens)
 
 
-def read(answer: Completion, sources: Sequence[Source]) -> list[Statement]:
+def read(answer: Completion, sources: Sequence[Utterance]) -> list[Statement]:
     """The statements in `answer` that `sources` bear out. Lenient about format, not substance."""
     text = answer.text.strip()
     if answer.cut_off:
@@ -84,7 +84,7 @@ def read(answer: Completion, sources: Sequence[Source]) -> list[Statement]:
         raise Unsound(Flaw.LOOPING)
     everything = _letters(" ".join(source.text for source in sources))
     borne_out = (
-        _as_instructed(s, sources) if s.section is Section.INSTRUCTIONS else _checked(s, everything)
+        _as_instructed(s, sources) if s.section is Topic.INSTRUCTIONS else _checked(s, everything)
         for s in parsed
     )
     statements = list({s.text: s for s in borne_out if s}.values())
@@ -109,16 +109,16 @@ _CITATION = re.compile(r"(?<![A-Za-z_])\s*[\[【]#?(\d{1,9}(?:\s*[-–,]\s*#?\d{
 _QUOTATION = re.compile(r'"([^"]+)"|“([^”]+)”|«([^»]+)»|「([^」]+)」')
 _NOTHING = {"none", "n a", "nothing", "aucun", "aucune", "ninguno", "ninguna", "无"}
 _NAMES = {
-    Section.GOAL: "goal|objecti|objetivo|目标",
-    Section.INSTRUCTIONS: "instruc|instruç|consigne|指示|指令",
-    Section.FACTS: "fact|decision|key point|faits|hechos|事实",
-    Section.QUESTIONS: "question|pregunta|问题",
-    Section.NEXT: "next|prochaine|próximo|siguiente|下一步",
+    Topic.GOAL: "goal|objecti|objetivo|目标",
+    Topic.INSTRUCTIONS: "instruc|instruç|consigne|指示|指令",
+    Topic.FACTS: "fact|decision|key point|faits|hechos|事实",
+    Topic.QUESTIONS: "question|pregunta|问题",
+    Topic.NEXT: "next|prochaine|próximo|siguiente|下一步",
 }
 
 
 def _parse(text: str, first: int, last: int) -> Iterator[Statement]:
-    section, heading = Section.FACTS, ""
+    section, heading = Topic.FACTS, ""
     for line in map(str.strip, text.splitlines()):
         if found := _heading(line):
             section, heading = found
@@ -144,7 +144,7 @@ def _parts(line: str) -> list[str]:
     return [line] if len(line.encode()) <= longest else sentences.split(line)
 
 
-def _heading(line: str) -> tuple[Section, str] | None:
+def _heading(line: str) -> tuple[Topic, str] | None:
     if not (match := _HEADING.fullmatch(line)) or _CITATION.search(line):
         return None
     marked, number, name, colon = match.groups()
@@ -153,8 +153,8 @@ def _heading(line: str) -> tuple[Section, str] | None:
     short = len(name.split()) <= 4 and not _PROSE.search(name)
     if not (colon or (marked or "").startswith("#") or (short and (marked or named))):
         return None
-    section = named or (list(Section)[int(number) - 1] if number else None)
-    return (section, name) if section else (Section.FACTS, "")
+    section = named or (list(Topic)[int(number) - 1] if number else None)
+    return (section, name) if section else (Topic.FACTS, "")
 
 
 def _loops(text: str, statements: Sequence[Statement]) -> bool:
@@ -175,7 +175,7 @@ def _checked(statement: Statement, sources: str) -> Statement | None:
     return statement if all(_letters(part) in sources for part in parts) else None
 
 
-def _as_instructed(statement: Statement, sources: Sequence[Source]) -> Statement | None:
+def _as_instructed(statement: Statement, sources: Sequence[Utterance]) -> Statement | None:
     """An instruction is kept only in the user's own words, since the model will act on it."""
     quotations = _quotations(statement.text)
     claimed = max(quotations, key=len, default=statement.text).strip()

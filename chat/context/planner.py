@@ -12,7 +12,7 @@ from chat.context import sizes, turns, wording
 from chat.context.budget import Budget
 from chat.context.summaries import SMALLEST_SUMMARY
 from chat.context.turns import Turn
-from chat.context.values import Entry, Reach, Transcript
+from chat.context.values import Cutoffs, Entry, Transcript
 
 
 class Step(StrEnum):
@@ -23,8 +23,8 @@ class Step(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Plan:
-    reach: Reach
-    through: int  # the depth of the newest message that it touches
+    cutoffs: Cutoffs
+    last_covered: int  # the depth of the newest message that it touches
     before: int
     freed: dict[Step, int]  # for a summary, as if it took all of `summary_room`
     summary_room: int | None  # None: the summary stays as it is
@@ -37,7 +37,7 @@ class Plan:
 def plan(transcript: Transcript, budget: Budget, written: Collection[int] = ()) -> Plan | None:
     """Shorten to the target. `written` are the depths up to which a summary is ready."""
     draft = _Draft(transcript, budget, written)
-    older = turns.before_tail(draft.turns, transcript.reach, budget.tail)
+    older = turns.before_tail(draft.turns, transcript.cutoffs, budget.tail)
     draft.shorten(older, goal=lambda budget: budget.target, enough=lambda budget: budget.target)
     # One large recent turn can keep a chat near its threshold whatever else goes. Nibbling at the
     # rest would cost a marker and the cache each turn, and that turn will be older soon.
@@ -55,8 +55,8 @@ def plan_up_to(transcript: Transcript, budget: Budget, depth: int) -> Plan | Non
 def manual_cut(transcript: Transcript, budget: Budget) -> int:
     """Where /compact cuts: at the tail, or at the last turn if too little is older than that."""
     whole = turns.whole(transcript)
-    older = turns.before_tail(whole, transcript.reach, budget.tail)
-    if transcript.unread + sum(turns.size(turn, transcript.reach) for turn in older) < min(
+    older = turns.before_tail(whole, transcript.cutoffs, budget.tail)
+    if transcript.unread + sum(turns.size(turn, transcript.cutoffs) for turn in older) < min(
         budget.summary, 10 * SMALLEST_SUMMARY
     ):
         older = whole[:-1]
@@ -78,7 +78,7 @@ def cut_ahead(transcript: Transcript, budget: Budget, written: int) -> int | Non
     if draft.size < budget.prepare_at:
         return None
     growth = max(0, budget.shorten_at - draft.size)
-    older = turns.before_tail(draft.turns, transcript.reach, budget.tail - growth)
+    older = turns.before_tail(draft.turns, transcript.cutoffs, budget.tail - growth)
     draft.shrink(_entries(older), goal=0)
     draft.drop(_entries(older), goal=0)
     if draft.size + growth <= budget.target:
@@ -119,11 +119,11 @@ class _Draft:
     def __init__(self, transcript: Transcript, budget: Budget, written: Collection[int]) -> None:
         self.transcript, self.budget, self.written = transcript, budget, written
         self.turns = turns.whole(transcript)
-        self.reach = transcript.reach
+        self.cutoffs = transcript.cutoffs
         self.size = self.before = sizes.measure(transcript).total
         self.summary = transcript.summary.tokens if transcript.summary else 0
         self.unread = transcript.unread
-        self.through = self.reach.summary - 1
+        self.last_covered = self.cutoffs.summary - 1
         self.freed: dict[Step, int] = {}
 
     def shorten(self, some: Sequence[Turn], goal: Limit, enough: Limit) -> None:
@@ -150,34 +150,34 @@ class _Draft:
         if self.size >= self.before:
             return None
         summary_room = self.summary if Step.SUMMARISE in self.freed else None
-        return Plan(self.reach, self._end_of_turn(), self.before, self.freed, summary_room)
+        return Plan(self.cutoffs, self._end_of_turn(), self.before, self.freed, summary_room)
 
     def shrink(self, entries: Sequence[Entry], goal: int) -> None:
         for entry in self._kept(entries):
             for file in entry.files:
-                if self.size > goal and wording.is_sent(file, self.reach):
-                    reach = replace(self.reach, files=file.position + 1)
-                    freed = sizes.file_size(file, self.reach) - sizes.file_size(file, reach)
-                    self._advance(Step.SHRINK, reach, freed, entry.depth)
+                if self.size > goal and wording.is_sent(file, self.cutoffs):
+                    cutoffs = replace(self.cutoffs, files=file.position + 1)
+                    freed = sizes.file_size(file, self.cutoffs) - sizes.file_size(file, cutoffs)
+                    self._advance(Step.SHRINK, cutoffs, freed, entry.depth)
             for use in (use for round_ in entry.rounds for use in round_.uses):
                 if self.size > goal and use.position >= max(
-                    self.reach.results, self.reach.activity
+                    self.cutoffs.results, self.cutoffs.activity
                 ):
-                    reach = replace(self.reach, results=use.position + 1)
-                    if freed := use.result_tokens - sizes.result_size(use, reach):
-                        self._advance(Step.SHRINK, reach, freed, entry.depth)
+                    cutoffs = replace(self.cutoffs, results=use.position + 1)
+                    if freed := use.result_tokens - sizes.result_size(use, cutoffs):
+                        self._advance(Step.SHRINK, cutoffs, freed, entry.depth)
 
     def drop(self, entries: Sequence[Entry], goal: int) -> None:
         for entry in self._kept(entries):
             for round_ in entry.rounds:
-                if self.size > goal and round_.position >= self.reach.activity:
-                    reach = replace(self.reach, activity=round_.uses[-1].position + 1)
+                if self.size > goal and round_.position >= self.cutoffs.activity:
+                    cutoffs = replace(self.cutoffs, activity=round_.uses[-1].position + 1)
                     # The first round to go leaves a note, which then stands for the later ones too.
                     part = replace(entry, rounds=(entry.rounds[0], round_))
                     if round_ is entry.rounds[0]:
                         part = replace(entry, rounds=(round_,))
-                    freed = sizes.entry_size(part, self.reach) - sizes.entry_size(part, reach)
-                    self._advance(Step.DROP, reach, freed, entry.depth)
+                    freed = sizes.entry_size(part, self.cutoffs) - sizes.entry_size(part, cutoffs)
+                    self._advance(Step.DROP, cutoffs, freed, entry.depth)
 
     def summarise(self, some: Sequence[Turn], goal: int) -> None:
         if not (cuts := list(self.cuts(some))):
@@ -186,18 +186,18 @@ class _Draft:
         near = _first_within(cuts, min(goal + _slack(self.budget), self.budget.recalling().total))
         ready = [cut for cut in cuts if cut.depth >= near.depth and cut.depth in self.written]
         cut = _first_within(ready, goal) if ready else needed
-        reach = replace(self.reach, summary=cut.depth)
-        self._advance(Step.SUMMARISE, reach, self.size - cut.size, cut.depth - 1)
+        cutoffs = replace(self.cutoffs, summary=cut.depth)
+        self._advance(Step.SUMMARISE, cutoffs, self.size - cut.size, cut.depth - 1)
         self.summary, self.unread, self.budget = cut.summary_room, 0, self.budget.recalling()
 
     def cuts(self, some: Sequence[Turn]) -> Iterator[_Cut]:
         """Each place where a summary could end and make the request smaller, oldest first."""
         replaced = self.summary + self.unread
         if self.summary > self.budget.summary and not self.unread:  # made for a larger window
-            yield self._cut(self.reach.summary, replaced)
+            yield self._cut(self.cutoffs.summary, replaced)
         for turn in some:
-            if turn[0].depth >= self.reach.summary:
-                replaced += turns.size(turn, self.reach)
+            if turn[0].depth >= self.cutoffs.summary:
+                replaced += turns.size(turn, self.cutoffs)
                 if replaced > SMALLEST_SUMMARY:
                     yield self._cut(turns.end(turn), replaced)
 
@@ -206,14 +206,14 @@ class _Draft:
         return _Cut(depth, self.size - replaced + room, room)
 
     def _kept(self, entries: Sequence[Entry]) -> list[Entry]:
-        return [entry for entry in entries if entry.depth >= self.reach.summary]
+        return [entry for entry in entries if entry.depth >= self.cutoffs.summary]
 
-    def _advance(self, step: Step, reach: Reach, freed: int, depth: int) -> None:
-        self.reach, self.through = reach, max(self.through, depth)
+    def _advance(self, step: Step, cutoffs: Cutoffs, freed: int, depth: int) -> None:
+        self.cutoffs, self.last_covered = cutoffs, max(self.last_covered, depth)
         self.size -= freed
         self.freed[step] = self.freed.get(step, 0) + freed
 
     def _end_of_turn(self) -> int:
         """Tied to the reply, a plan lapses for a new reply, whose question must be sent whole."""
-        ends = (turn[-1].depth for turn in self.turns if turn[0].depth <= self.through)
-        return max([self.through, *ends])
+        ends = (turn[-1].depth for turn in self.turns if turn[0].depth <= self.last_covered)
+        return max([self.last_covered, *ends])

@@ -8,12 +8,12 @@ from dataclasses import replace
 
 from chat.context import turns, wording
 from chat.context.sizes import is_shrunk
-from chat.context.values import Entry, Reach, Role, Round, Transcript
+from chat.context.values import Cutoffs, Entry, Role, Round, Transcript
 from chat.llm.values import Call, ChatMessage, Image, Request
 
 
 def assemble(transcript: Transcript, max_tokens: int, recalled: str = "") -> Request:
-    builder = _Builder(transcript.reach)
+    builder = _Builder(transcript.cutoffs)
     if system := wording.system_text(transcript.preamble):
         builder.messages.append(ChatMessage("system", system))
     if transcript.summary:
@@ -32,8 +32,8 @@ def assemble(transcript: Transcript, max_tokens: int, recalled: str = "") -> Req
 class _Builder:
     """Gathers what one side says until the other speaks, which merges same-role neighbours."""
 
-    def __init__(self, reach: Reach) -> None:
-        self.reach = reach
+    def __init__(self, cutoffs: Cutoffs) -> None:
+        self.cutoffs = cutoffs
         self.messages: list[ChatMessage] = []
         self.role: Role | None = None
         self.parts: list[str] = []
@@ -42,12 +42,12 @@ class _Builder:
 
     def add(self, entry: Entry) -> None:
         for file in entry.files:
-            if wording.is_sent(file, self.reach):
+            if wording.is_sent(file, self.cutoffs):
                 self.say("user", wording.file_start(file.name) + file.text + wording.FILE_END)
                 self.images += [file.image] if file.image else []
             else:
                 self.say("user", wording.file_note(file))
-        dropped = [round_ for round_ in entry.rounds if round_.position < self.reach.activity]
+        dropped = [round_ for round_ in entry.rounds if round_.position < self.cutoffs.activity]
         for round_ in dropped:
             self.say("assistant", round_.said)
         if dropped:
@@ -68,7 +68,7 @@ class _Builder:
         text = "\n\n".join(self.parts)
         self.messages.append(ChatMessage("assistant", text, calls=calls, echo=round_.echo))
         for use, call in zip(round_.uses, calls, strict=True):
-            result = wording.RESULT_REMOVED if is_shrunk(use, self.reach) else use.result
+            result = wording.RESULT_REMOVED if is_shrunk(use, self.cutoffs) else use.result
             self.messages.append(ChatMessage("tool", result, answers=call))
         self.role, self.parts = None, []
 

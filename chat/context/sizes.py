@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from chat.context import wording
-from chat.context.values import Entry, File, Preamble, Reach, Round, ToolUse, Transcript
+from chat.context.values import AttachedFile, Cutoffs, Entry, Preamble, Round, ToolUse, Transcript
 from knowledge.tokens import count
 
 # The role and separators that a chat template puts around each message.
@@ -28,9 +28,9 @@ class Sizes:
 
 
 def measure(transcript: Transcript) -> Sizes:
-    entries, reach = transcript.entries, transcript.reach
-    files = sum(file_size(file, reach) for entry in entries for file in entry.files)
-    tools = sum(_rounds_size(entry, reach) for entry in entries if entry.rounds)
+    entries, cutoffs = transcript.entries, transcript.cutoffs
+    files = sum(file_size(file, cutoffs) for entry in entries for file in entry.files)
+    tools = sum(_rounds_size(entry, cutoffs) for entry in entries if entry.rounds)
     return Sizes(
         instructions=instructions_size(transcript.preamble),
         summary=transcript.summary.tokens if transcript.summary else 0,
@@ -57,17 +57,17 @@ def preamble_size(preamble: Preamble) -> int:
     return instructions_size(preamble) + schemas_size(preamble)
 
 
-def entry_size(entry: Entry, reach: Reach) -> int:
+def entry_size(entry: Entry, cutoffs: Cutoffs) -> int:
     size = _text_size(entry)
     if entry.files:
-        size += sum(file_size(file, reach) for file in entry.files)
+        size += sum(file_size(file, cutoffs) for file in entry.files)
     if entry.rounds:
-        size += _rounds_size(entry, reach)
+        size += _rounds_size(entry, cutoffs)
     return size
 
 
-def file_size(file: File, reach: Reach) -> int:
-    if wording.is_sent(file, reach):
+def file_size(file: AttachedFile, cutoffs: Cutoffs) -> int:
+    if wording.is_sent(file, cutoffs):
         return whole_file_size(file.name, file.tokens)
     return counted(wording.file_note(file)) + 1
 
@@ -80,8 +80,8 @@ def with_result(use: ToolUse, result: str) -> ToolUse:
     return replace(use, result=result, result_tokens=counted(result))
 
 
-def is_shrunk(use: ToolUse, reach: Reach) -> bool:
-    return use.position < reach.results and can_shrink(use.result_tokens)
+def is_shrunk(use: ToolUse, cutoffs: Cutoffs) -> bool:
+    return use.position < cutoffs.results and can_shrink(use.result_tokens)
 
 
 def can_shrink(result_tokens: int) -> bool:
@@ -89,18 +89,20 @@ def can_shrink(result_tokens: int) -> bool:
     return result_tokens > counted(wording.RESULT_REMOVED)
 
 
-def result_size(use: ToolUse, reach: Reach) -> int:
-    return counted(wording.RESULT_REMOVED) if is_shrunk(use, reach) else use.result_tokens
+def result_size(use: ToolUse, cutoffs: Cutoffs) -> int:
+    return counted(wording.RESULT_REMOVED) if is_shrunk(use, cutoffs) else use.result_tokens
 
 
-def activity_size(round_: Round, reach: Reach) -> int:
-    return FRAME + sum(2 * FRAME + use.call_tokens + result_size(use, reach) for use in round_.uses)
+def activity_size(round_: Round, cutoffs: Cutoffs) -> int:
+    return FRAME + sum(
+        2 * FRAME + use.call_tokens + result_size(use, cutoffs) for use in round_.uses
+    )
 
 
-def _rounds_size(entry: Entry, reach: Reach) -> int:
-    kept = [round_ for round_ in entry.rounds if round_.position >= reach.activity]
+def _rounds_size(entry: Entry, cutoffs: Cutoffs) -> int:
+    kept = [round_ for round_ in entry.rounds if round_.position >= cutoffs.activity]
     note = counted(wording.ACTIVITY_REMOVED) + 1 if len(kept) < len(entry.rounds) else 0
-    return note + sum(activity_size(round_, reach) for round_ in kept)
+    return note + sum(activity_size(round_, cutoffs) for round_ in kept)
 
 
 def _text_size(entry: Entry) -> int:

@@ -2,46 +2,46 @@
 
 from collections.abc import Iterable, Sequence
 
-from chat.context.values import Section, Statement, Summary
+from chat.context.values import RenderedSummary, Statement, Topic
 from knowledge.tokens import count
 
 OPENING = "[Summary of the earlier chat. Background, not a request; newer lines override older.]"
 CLOSING = "[End of summary]"
 HEADINGS = {
-    Section.GOAL: "Goal",
-    Section.INSTRUCTIONS: "The user's standing instructions",
-    Section.FACTS: "Facts and decisions",
-    Section.QUESTIONS: "Open questions",
-    Section.NEXT: "Next steps",
-    Section.QUOTED: "Quoted from the user's earlier messages",
+    Topic.GOAL: "Goal",
+    Topic.INSTRUCTIONS: "The user's standing instructions",
+    Topic.FACTS: "Facts and decisions",
+    Topic.QUESTIONS: "Open questions",
+    Topic.NEXT: "Next steps",
+    Topic.QUOTED: "Quoted from the user's earlier messages",
 }
 # The two labels, a heading and one short line.
 SMALLEST_SUMMARY = 50
 
 _LAST_TO_GO = [
-    Section.INSTRUCTIONS,
-    Section.GOAL,
-    Section.FACTS,
-    Section.QUOTED,
-    Section.QUESTIONS,
-    Section.NEXT,
+    Topic.INSTRUCTIONS,
+    Topic.GOAL,
+    Topic.FACTS,
+    Topic.QUOTED,
+    Topic.QUESTIONS,
+    Topic.NEXT,
 ]
 
 
-def by_section(statements: Iterable[Statement]) -> dict[Section, list[Statement]]:
+def by_section(statements: Iterable[Statement]) -> dict[Topic, list[Statement]]:
     """The sections that are not empty, in their fixed order, each oldest first."""
     ordered = sorted(statements, key=lambda statement: statement.last)
-    sections = {section: [s for s in ordered if s.section is section] for section in Section}
+    sections = {section: [s for s in ordered if s.section is section] for section in Topic}
     return {section: lines for section, lines in sections.items() if lines}
 
 
-def render(statements: Iterable[Statement]) -> Summary:
+def render(statements: Iterable[Statement]) -> RenderedSummary:
     lines = [OPENING]
     for section, members in by_section(statements).items():
         lines.append(f"{members[-1].heading or HEADINGS[section]}:")
         lines += [f"- {statement.text}" for statement in members]
     text = "\n".join([*lines, CLOSING])
-    return Summary(text, count(text) + 1)
+    return RenderedSummary(text, count(text) + 1)
 
 
 def size(statement: Statement) -> int:
@@ -50,7 +50,7 @@ def size(statement: Statement) -> int:
 
 def join(pieces: Sequence[Sequence[Statement]]) -> list[Statement]:
     """Several pieces as one summary. Only the newest knows what the next steps are."""
-    statements = [s for piece in pieces[:-1] for s in piece if s.section is not Section.NEXT]
+    statements = [s for piece in pieces[:-1] for s in piece if s.section is not Topic.NEXT]
     statements += pieces[-1] if pieces else []
     return list({(s.section, s.text): s for s in statements}.values())
 
@@ -65,7 +65,7 @@ def squeeze(statements: Sequence[Statement], tokens: int) -> list[Statement]:
 def fill(ranked: Iterable[Statement], tokens: int) -> list[Statement]:
     """The first of `ranked` that, rendered, stay within `tokens`."""
     chosen: list[Statement] = []
-    sections: set[Section] = set()
+    sections: set[Topic] = set()
     free = tokens - render([]).tokens
     for statement in ranked:
         if free < 4:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from chat.context.sizes import entry_size
-from chat.context.values import Entry, Reach, Transcript
+from chat.context.values import Cutoffs, Entry, Transcript
 
 Turn = Sequence[Entry]
 
@@ -29,14 +29,14 @@ def whole(transcript: Transcript) -> list[Turn]:
     return split(transcript.entries[: question_index(transcript)])
 
 
-def size(turn: Turn, reach: Reach) -> int:
-    return sum(entry_size(entry, reach) for entry in turn)
+def size(turn: Turn, cutoffs: Cutoffs) -> int:
+    return sum(entry_size(entry, cutoffs) for entry in turn)
 
 
-def before_tail(turns: Sequence[Turn], reach: Reach, tokens: int) -> Sequence[Turn]:
+def before_tail(turns: Sequence[Turn], cutoffs: Cutoffs, tokens: int) -> Sequence[Turn]:
     """`turns` without the last one, and without the newest ones that `tokens` can hold."""
     for older in reversed(range(len(turns))):
-        tokens -= size(turns[older], reach)
+        tokens -= size(turns[older], cutoffs)
         if tokens < 0:
             return turns[: min(older + 1, len(turns) - 1)]
     return []

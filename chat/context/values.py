@@ -18,7 +18,7 @@ def position(depth: int, index: int = 0) -> int:
 
 
 @dataclass(frozen=True, slots=True)
-class Reach:
+class Cutoffs:
     """How far each step has gone. Whatever stands before a mark is affected."""
 
     files: int = 0  # position: files are placeholders
@@ -41,7 +41,7 @@ class FileUse(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class File:
+class AttachedFile:
     id: int
     position: int
     name: str
@@ -85,11 +85,11 @@ class Entry:
     role: Role
     text: str
     tokens: int
-    files: tuple[File, ...] = ()
+    files: tuple[AttachedFile, ...] = ()
     rounds: tuple[Round, ...] = ()
 
 
-class Section(StrEnum):
+class Topic(StrEnum):
     GOAL = "goal"
     INSTRUCTIONS = "instructions"
     FACTS = "facts"
@@ -102,7 +102,7 @@ class Section(StrEnum):
 class Statement:
     """One line of a summary, drawn from the messages at depths `first` to `last`."""
 
-    section: Section
+    section: Topic
     text: str
     first: int
     last: int
@@ -110,7 +110,7 @@ class Statement:
 
 
 @dataclass(frozen=True, slots=True)
-class Summary:
+class RenderedSummary:
     text: str
     tokens: int
 
@@ -148,8 +148,8 @@ class Transcript:
 
     entries: tuple[Entry, ...]
     preamble: Preamble = Preamble()
-    reach: Reach = Reach()
-    summary: Summary | None = None
+    cutoffs: Cutoffs = Cutoffs()
+    summary: RenderedSummary | None = None
     open: bool = False
     unread: int = 0
     searches_files: bool = False

@@ -2,7 +2,7 @@
 
 import json
 
-from chat.context.values import File, FileUse, Preamble, Reach
+from chat.context.values import AttachedFile, Cutoffs, FileUse, Preamble
 
 RESULT_REMOVED = "[Result removed to save space. Its text is no longer available.]"
 RESULT_WITHHELD = "[Result withheld: it quotes a file that the user has excluded.]"
@@ -22,15 +22,15 @@ _FILE_NOTES = {
 }
 
 
-def is_sent(file: File, reach: Reach) -> bool:
-    return file.use is FileUse.WHOLE and file.position >= reach.files
+def is_sent(file: AttachedFile, cutoffs: Cutoffs) -> bool:
+    return file.use is FileUse.WHOLE and file.position >= cutoffs.files
 
 
 def file_start(name: str) -> str:
     return f"<file name={_quoted(name)}>\n"
 
 
-def file_note(file: File) -> str:
+def file_note(file: AttachedFile) -> str:
     """What stands in for a file that is not sent."""
     return _FILE_NOTES[file.use].format(name=_quoted(file.name))
 

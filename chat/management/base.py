@@ -6,9 +6,9 @@ from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError
 
-from chat.errors import Refusal
 from chat.llm import ModelError
 from chat.models import Conversation
+from chat.runtime.errors import Refusal
 
 
 class ChatCommand(BaseCommand):

@@ -6,7 +6,7 @@ from django.db import models
 from django.utils import timezone
 
 from chat.context import summaries
-from chat.context.values import Reach, Section, Statement
+from chat.context.values import Cutoffs, Statement, Topic
 from chat.models.conversations import Conversation
 from chat.models.messages import Message
 from knowledge.fields import JSONField, TextField
@@ -27,7 +27,7 @@ class Statements(models.Model):
 
     @property
     def statements(self) -> list[Statement]:
-        return [Statement(**{**line, "section": Section(line["section"])}) for line in self.lines]
+        return [Statement(**{**line, "section": Topic(line["section"])}) for line in self.lines]
 
 
 class Piece(Statements):
@@ -78,7 +78,7 @@ class Compaction(models.Model):
     class Trigger(models.TextChoices):
         THRESHOLD = "threshold", "The chat reached its threshold"
         SEND = "send", "A message would not fit"
-        REFUSAL = "refusal", "The server refused a request as too long"
+        OVERFLOW = "refusal", "The server refused a request as too long"
         USER = "user", "The user asked"
 
     conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="compactions")
@@ -117,8 +117,10 @@ class Compaction(models.Model):
         return f"Compaction {self.pk}"
 
     @property
-    def reach(self) -> Reach:
-        return Reach(self.files_reach, self.results_reach, self.activity_reach, self.summary_reach)
+    def cutoffs(self) -> Cutoffs:
+        return Cutoffs(
+            self.files_reach, self.results_reach, self.activity_reach, self.summary_reach
+        )
 
 
 class SummaryJob(Leased):

@@ -10,7 +10,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from chat.context import recalled
-from chat.context.values import FileUse, Reach, Recalled, Transcript
+from chat.context.values import Cutoffs, FileUse, Recalled, Transcript
 from chat.models import Conversation
 from chat.recall.indexing import caught_up
 from chat.recall.quoting import quote
@@ -37,19 +37,19 @@ class Recollection:
 
 def find(conversation: Conversation, transcript: Transcript, room: int) -> Recollection:
     """Passages for the transcript's last question, which take at most `room` tokens as rendered."""
-    entries, reach = transcript.entries, transcript.reach
+    entries, cutoffs = transcript.entries, transcript.cutoffs
     asked = [number for number, entry in enumerate(entries) if entry.role == "user"]
-    if not asked or not (reach.summary or reach.files or transcript.searches_files):
+    if not asked or not (cutoffs.summary or cutoffs.files or transcript.searches_files):
         return Recollection()
     base = caught_up(conversation, before=entries[0].id)
     index = index_of(base)
     turn_before = entries[: asked[-1]][-2:]
     before = "\n".join(entry.text[:FOLLOWED_CHARACTERS] for entry in turn_before)
     readings = _readings(base, entries[asked[-1]].text, before)
-    searched, removed = _files(conversation, reach)
+    searched, removed = _files(conversation, cutoffs)
     # A previewed question has no rows yet.
     searched += [file.id for file in entries[asked[-1]].files if file.use is FileUse.SEARCHED]
-    allowed = _allowed(conversation, index, reach.summary, searched)
+    allowed = _allowed(conversation, index, cutoffs.summary, searched)
     return Recollection(
         _passages(index, allowed, readings, room), _unsent(index, readings[0][0], removed)
     )
@@ -59,7 +59,7 @@ def search(conversation: Conversation, query: str, room: int) -> tuple[Recalled,
     """Like `find`, over the whole of the current branch."""
     base = caught_up(conversation, before=END)
     index = index_of(base)
-    searched, _ = _files(conversation, Reach())
+    searched, _ = _files(conversation, Cutoffs())
     allowed = _allowed(conversation, index, END, searched)
     return _passages(index, allowed, _readings(base, query, before=""), room)
 
@@ -70,7 +70,7 @@ def _readings(base: KnowledgeBase, text: str, before: str) -> list[tuple[Questio
     return questions.readings(text, before, embedder, timezone.now().date())
 
 
-def _files(conversation: Conversation, reach: Reach) -> tuple[list[int], dict[int, str]]:
+def _files(conversation: Conversation, cutoffs: Cutoffs) -> tuple[list[int], dict[int, str]]:
     """The searched files, and the names of the removed ones. The newest attachment decides."""
     sent = conversation.attachments.filter(message__on_branch=True, file__excluded=False)
     rows = sent.values_list("file", "file__searched", "file__name", "position")
@@ -80,7 +80,7 @@ def _files(conversation: Conversation, reach: Reach) -> tuple[list[int], dict[in
         {
             pk: name
             for pk, (searched, name, at) in newest.items()
-            if not searched and at < reach.first_file
+            if not searched and at < cutoffs.first_file
         },
     )
 

@@ -9,9 +9,9 @@ from django.db import connection
 from django.db.models import F, Sum
 
 from chat import connections
-from chat.background import task
 from chat.models import Conversation, Message
 from chat.recall.quoting import spoken
+from chat.runtime.background import task
 from knowledge.models import File, KnowledgeBase
 from knowledge.search import embedding, index_file
 from knowledge.search.indexing import Text, embed_some, index_texts, withdraw

@@ -7,9 +7,9 @@ from typing import Any
 
 from django.db import Error as DatabaseError
 
-from chat import events
 from chat.models import Message
 from chat.replies.threads import in_order
+from chat.runtime import events
 from knowledge import leases, tokens
 
 PUSH_SECONDS = 0.05

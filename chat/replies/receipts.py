@@ -11,12 +11,12 @@ from django.utils.translation import gettext as _
 from chat import recall
 from chat.context import recalled, sizes, values, wording
 from chat.context.request import assemble
-from chat.context.values import Entry, FileUse, Reach, Round, Transcript, position
+from chat.context.values import Cutoffs, Entry, FileUse, Round, Transcript, position
 from chat.llm.values import ChatMessage, ToolSchema
 from chat.models import Conversation, Message
 from chat.recall import Recollection
 from chat.state.entries import Loader, with_contents
-from chat.state.transcripts import Situation
+from chat.state.transcripts import ContextState
 from knowledge.tokens import count
 
 ERASED = "[Erased]"
@@ -40,14 +40,16 @@ class Section:
         return sum(line.tokens for line in self.lines)
 
 
-def make(conversation: Conversation, now: Situation, recollection: Recollection) -> dict[str, Any]:
-    transcript, reply = now.transcript, now.transcript.entries[-1]
+def make(
+    conversation: Conversation, state: ContextState, recollection: Recollection
+) -> dict[str, Any]:
+    transcript, reply = state.transcript, state.transcript.entries[-1]
     uses = [use for entry in transcript.entries for round_ in entry.rounds for use in round_.uses]
     return {
         "preamble": _preamble_id(conversation, transcript.preamble),
-        "pins": now.pin_ids,
-        "summary": now.compaction.summary_id if now.compaction else None,
-        "reach": asdict(transcript.reach),
+        "pins": state.pin_ids,
+        "summary": state.compaction.summary_id if state.compaction else None,
+        "reach": asdict(transcript.cutoffs),
         "blank": [entry.id for entry in transcript.entries if not entry.text],
         "files": [
             [file.position, file.use] for entry in transcript.entries for file in entry.files
@@ -60,8 +62,8 @@ def make(conversation: Conversation, now: Situation, recollection: Recollection)
             for p in recollection.passages
         ],
         "unsent_files": list(recollection.unsent_files),
-        "ratio": now.budget.calibration.ratio,
-        "max_tokens": now.budget.reply,
+        "ratio": state.budget.calibration.ratio,
+        "max_tokens": state.budget.reply,
     }
 
 
@@ -106,9 +108,9 @@ def _preamble_id(conversation: Conversation, preamble: values.Preamble) -> int:
 
 
 def _transcript(reply: Message, receipt: dict[str, Any]) -> Transcript:
-    conversation, reach = reply.conversation, Reach(**receipt["reach"])
-    path = _path_to(reply, reach.summary)
-    loader = Loader(conversation, reach, UNLIMITED, sees_images=True, words=True, withholds=False)
+    conversation, cutoffs = reply.conversation, Cutoffs(**receipt["reach"])
+    path = _path_to(reply, cutoffs.summary)
+    loader = Loader(conversation, cutoffs, UNLIMITED, sees_images=True, words=True, withholds=False)
     *before, own = loader.path(path)
     own = replace(
         own, rounds=own.rounds[: receipt["rounds"]], text=own.text[: receipt["continues"]]
@@ -121,14 +123,16 @@ def _transcript(reply: Message, receipt: dict[str, Any]) -> Transcript:
     pins = dict(conversation.pins.filter(pk__in=receipt["pins"]).values_list("pk", "text"))
     summary = conversation.summaries.filter(pk=receipt["summary"]).first()
     return Transcript(
-        tuple(_as_sent(entry, receipt, reach) for entry in [*entries, own]),
+        tuple(_as_sent(entry, receipt, cutoffs) for entry in [*entries, own]),
         values.Preamble(
             stored.instructions,
             tuple(pins.get(pk, ERASED) for pk in receipt["pins"]),
             tuple(ToolSchema(**tool) for tool in stored.tools),
         ),
-        reach,
-        values.Summary(summary.text if summary else ERASED, 0) if receipt["summary"] else None,
+        cutoffs,
+        values.RenderedSummary(summary.text if summary else ERASED, 0)
+        if receipt["summary"]
+        else None,
         open=True,
     )
 
@@ -146,16 +150,16 @@ def _path_to(reply: Message, start: int) -> QuerySet[Message]:
     )
 
 
-def _as_sent(entry: Entry, receipt: dict[str, Any], reach: Reach) -> Entry:
+def _as_sent(entry: Entry, receipt: dict[str, Any], cutoffs: Cutoffs) -> Entry:
     """Files may have been excluded, searched or deleted since."""
     here = {file.position: file for file in entry.files}
     files = []
     for place, use in receipt["files"]:
         if place in here:
             file = replace(here[place], use=FileUse(use))
-            files += with_contents([file]) if wording.is_sent(file, reach) else [file]
+            files += with_contents([file]) if wording.is_sent(file, cutoffs) else [file]
         elif position(entry.depth) <= place < position(entry.depth + 1):
-            files.append(values.File(0, place, ERASED, ERASED, 0, FileUse(use)))
+            files.append(values.AttachedFile(0, place, ERASED, ERASED, 0, FileUse(use)))
     rounds = tuple(_withholding(round_, receipt["withheld"]) for round_ in entry.rounds)
     return replace(entry, files=tuple(files), rounds=rounds)
 

@@ -9,14 +9,14 @@ from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from chat import events, recall, tools
-from chat.actions import titles, upkeep
-from chat.actions.locking import changing
+from chat import recall, tools
 from chat.context import meter
 from chat.llm.values import Usage
 from chat.models import Conversation, LanguageModel, Message
-from chat.replies import receipts
+from chat.models.locking import changing
+from chat.replies import receipts, titles, upkeep
 from chat.replies.requests import Prepared
+from chat.runtime import events
 from chat.state import transcripts
 
 Status = Message.Status
@@ -30,14 +30,14 @@ def wait(reply: Message, waits_for: str) -> None:
 
 def account(reply: Message, sent: Prepared, usage: Usage | None) -> None:
     """Note what a request was made of and what it cost."""
-    conversation, now = reply.conversation, sent.situation
+    conversation, state = reply.conversation, sent.state
     with changing(conversation):
         if not reply.held().exists():
             return
         reply.held().update(
-            receipt=receipts.make(conversation, now, sent.recollection),
-            model_name=now.target.name,
-            fill=meter.percent(now.size, now.budget),
+            receipt=receipts.make(conversation, state, sent.recollection),
+            model_name=state.profile.name,
+            fill=meter.percent(state.size, state.budget),
             prompt_tokens=F("prompt_tokens") + (usage.prompt if usage else 0),
             completion_tokens=F("completion_tokens") + (usage.completion if usage else 0),
         )
@@ -46,13 +46,13 @@ def account(reply: Message, sent: Prepared, usage: Usage | None) -> None:
 
 
 def calibrate(conversation: Conversation, sent: Prepared, reported: int) -> None:
-    target = sent.situation.target
-    learned = transcripts.calibration(conversation, target).observe(sent.size, reported)
-    conversation.calibration = {**conversation.calibration, target.name: asdict(learned)}
+    profile = sent.state.profile
+    learned = transcripts.calibration(conversation, profile).observe(sent.size, reported)
+    conversation.calibration = {**conversation.calibration, profile.name: asdict(learned)}
     conversation.save(update_fields=["calibration"])
     # Other chats start from its ratio, but draw their own line.
     shared = replace(learned, smallest_counted=0, smallest_reported=0)
-    LanguageModel.objects.filter(pk=target.model_id).update(calibration=asdict(shared))
+    LanguageModel.objects.filter(pk=profile.model_id).update(calibration=asdict(shared))
 
 
 def finish(reply: Message, status: Message.Status, error: str, words: dict[str, Any]) -> None:

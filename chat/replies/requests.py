@@ -7,16 +7,16 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from chat import recall
-from chat.actions import shortening, summaries
+from chat.compaction import shortening, summary_jobs
 from chat.context import recalled
 from chat.context.request import assemble
-from chat.errors import Refusal
 from chat.llm.values import Request
 from chat.models import Compaction, Conversation, Message, SummaryJob
 from chat.models.compiled import compiled
 from chat.recall import Recollection
+from chat.runtime.errors import Refusal
 from chat.state import admission, transcripts
-from chat.state.transcripts import Limit, Situation
+from chat.state.transcripts import ContextState, Limit
 from knowledge import tokens
 from knowledge.models import File
 
@@ -33,13 +33,13 @@ class Terms:
 @dataclass(frozen=True, slots=True)
 class Prepared:
     request: Request
-    situation: Situation
+    state: ContextState
     recollection: Recollection
     recalled_size: int
 
     @property
     def size(self) -> int:
-        return self.situation.size + self.recalled_size
+        return self.state.size + self.recalled_size
 
 
 class Held(Exception):
@@ -55,33 +55,33 @@ def prepare(reply: Message, terms: Terms, earlier: Prepared | None) -> Prepared 
     conversation = reply.conversation = Conversation.load(reply.conversation_id)
     if earlier is None and (wait := _obstacle(reply, terms)):
         return wait
-    now = transcripts.situation(conversation, words=True, reply=reply, limit=terms.limit)
-    if not now.target.ready:
+    state = transcripts.context_state(conversation, words=True, reply=reply, limit=terms.limit)
+    if not state.profile.ready:
         return Wait.MODEL
-    if not now.transcript.open:
+    if not state.transcript.open:
         raise Message.DoesNotExist
     # Past this no compaction could reach its target, and each turn would set off another.
-    most = now.budget.room if terms.limit else now.budget.total // 2
-    admission.check_preamble_within(now.transcript.preamble, now.budget, most)
-    if not conversation.shortens_itself and now.size > now.budget.room:
+    most = state.budget.room if terms.limit else state.budget.total // 2
+    admission.check_preamble_within(state.transcript.preamble, state.budget, most)
+    if not conversation.shortens_itself and state.size > state.budget.room:
         if _summary_on_its_way(conversation):
             return Wait.SUMMARY
         if not terms.may_shorten:
             raise Held
-    if _must_shorten(conversation, now, midway=earlier is not None and not terms.limit):
-        trigger = Compaction.Trigger.REFUSAL if terms.limit else Compaction.Trigger.SEND
+    if _must_shorten(conversation, state, midway=earlier is not None and not terms.limit):
+        trigger = Compaction.Trigger.OVERFLOW if terms.limit else Compaction.Trigger.SEND
         shortening.shorten(conversation, trigger, limit=terms.limit)
         # Even if that found nothing to do: a task may have shortened the chat in the meantime.
-        now = transcripts.situation(conversation, words=True, reply=reply, limit=terms.limit)
-    if now.size > (earlier.size - 1 if now.budget.ceiling and earlier else now.budget.room):
+        state = transcripts.context_state(conversation, words=True, reply=reply, limit=terms.limit)
+    if state.size > (earlier.size - 1 if state.budget.ceiling and earlier else state.budget.room):
         raise Refusal(
             _(
                 "This turn is too large for %(model)s, even with everything before it shortened. "
                 "Edit the message to be shorter, exclude a file, or choose a larger model."
             )
-            % {"model": now.target.name}
+            % {"model": state.profile.name}
         )
-    return build(conversation, now)
+    return build(conversation, state)
 
 
 def _obstacle(reply: Message, terms: Terms) -> Message.Wait | None:
@@ -108,20 +108,20 @@ def _running_before(chat: UUID, depth: int) -> QuerySet[Message, int]:
 
 
 def _summary_on_its_way(conversation: Conversation) -> bool:
-    job = summaries.job_of(conversation)
+    job = summary_jobs.job_of(conversation)
     return job.asked is not None and job.status == SummaryJob.Status.WRITING
 
 
-def _must_shorten(conversation: Conversation, now: Situation, *, midway: bool) -> bool:
+def _must_shorten(conversation: Conversation, state: ContextState, *, midway: bool) -> bool:
     """Amid a tool loop only need justifies it, since it costs the cache and signed reasoning."""
     if not conversation.shortens_itself:
-        return now.size > now.budget.room
-    return now.size > now.budget.total if midway else now.due
+        return state.size > state.budget.room
+    return state.size > state.budget.total if midway else state.due
 
 
-def build(conversation: Conversation, now: Situation) -> Prepared:
+def build(conversation: Conversation, state: ContextState) -> Prepared:
     """Recall is never carried over from an earlier request: its sources may be gone by now."""
-    recollection = recall.find(conversation, now.transcript, now.budget.recall_room(now.size))
+    recollection = recall.find(conversation, state.transcript, state.budget.recall_room(state.size))
     text = recalled.render(recollection.passages)
-    request = assemble(now.transcript, now.budget.reply, text)
-    return Prepared(request, now, recollection, tokens.count(text))
+    request = assemble(state.transcript, state.budget.reply, text)
+    return Prepared(request, state, recollection, tokens.count(text))

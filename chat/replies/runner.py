@@ -12,15 +12,16 @@ from django.db import OperationalError
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from chat import connections, llm, loop, tools
+from chat import connections, llm, tools
 from chat.context import sizes, turns
-from chat.errors import Refusal
 from chat.llm.values import Backoff, Finished, Reasoning, Text
 from chat.models import Message
-from chat.replies import records, refusals
+from chat.replies import overflow, records
 from chat.replies.live import Live, Stopped
 from chat.replies.requests import Held, NotAdmitted, Prepared, Terms, prepare
 from chat.replies.threads import in_database, urgently
+from chat.runtime import loop
+from chat.runtime.errors import Refusal
 
 Status, Wait = Message.Status, Message.Wait
 POLL_SECONDS = 0.1
@@ -140,18 +141,16 @@ class Runner:
             try:
                 finished = await self.listen(sent)
             except llm.TooLong as error:
-                if len(refused) == refusals.MOST_RESENDS or len(self.live.text) > said:
+                if len(refused) == overflow.MOST_RESENDS or len(self.live.text) > said:
                     raise
                 refused.append(error)
-                limit = await in_database(refusals.tighter, self.reply.conversation, sent, error)
+                limit = await in_database(overflow.tighter, self.reply.conversation, sent, error)
                 self.terms = replace(self.terms, limit=limit)
             else:
                 if finished.window:
-                    await in_database(
-                        connections.learn_window, sent.situation.target, finished.window
-                    )
+                    await in_database(connections.learn_window, sent.state.profile, finished.window)
                 if refused:
-                    await in_database(refusals.accepted, sent, refused[-1])
+                    await in_database(overflow.accepted, sent, refused[-1])
                     self.terms = replace(self.terms, limit=None)
                 return sent, finished
 
@@ -164,14 +163,14 @@ class Runner:
             if ready == Wait.SUMMARY:
                 self.terms = replace(self.terms, may_shorten=True)
             if ready == Wait.MODEL:
-                target = await in_database(connections.resolve, self.reply.conversation)
-                await connections.prepare(target)
+                profile = await in_database(connections.resolve, self.reply.conversation)
+                await connections.prepare(profile)
             else:
                 await asyncio.sleep(POLL_SECONDS)
 
     async def listen(self, sent: Prepared) -> Finished:
         self.heard_at = time.monotonic()
-        async with aclosing(llm.stream(sent.situation.target.endpoint, sent.request)) as stream:
+        async with aclosing(llm.stream(sent.state.profile.endpoint, sent.request)) as stream:
             async for event in stream:
                 self.heard_at = None if isinstance(event, Finished) else time.monotonic()
                 await self.wait_for(Wait.SERVER if isinstance(event, Backoff) else "")
@@ -209,6 +208,8 @@ async def _end(*tasks: asyncio.Task[None]) -> None:
 
 def _room_for_results(sent: Prepared) -> int:
     """Half of what the question leaves, so that the round before this one can stay."""
-    now = sent.situation
-    question = now.transcript.entries[turns.question_index(now.transcript)]
-    return max((now.question_room - sizes.entry_size(question, now.transcript.reach)) // 2, 50)
+    state = sent.state
+    question = state.transcript.entries[turns.question_index(state.transcript)]
+    return max(
+        (state.question_room - sizes.entry_size(question, state.transcript.cutoffs)) // 2, 50
+    )

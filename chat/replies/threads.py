@@ -10,7 +10,7 @@ from typing import ParamSpec, TypeVar
 
 from django.db import OperationalError
 
-from chat.threads import Urgency, at_once, in_turn
+from chat.runtime.threads import Urgency, at_once, in_turn
 
 P = ParamSpec("P")
 T = TypeVar("T")

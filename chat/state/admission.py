@@ -9,13 +9,13 @@ from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
 from chat import connections
-from chat.connections import Target
+from chat.connections import ModelProfile
 from chat.context import sizes
 from chat.context.budget import Budget
 from chat.context.values import Preamble
-from chat.errors import Refusal
 from chat.models import Attachment, Conversation
 from chat.models.compiled import compiled
+from chat.runtime.errors import Refusal
 from chat.state import transcripts
 from knowledge.models import File
 
@@ -26,12 +26,12 @@ class Room:
 
     tokens: int
     budget: Budget
-    target: Target
+    profile: ModelProfile
 
 
 def question_room(conversation: Conversation) -> Room:
-    target, budget, preamble = _setting(conversation)
-    return Room(transcripts.question_room(budget, preamble), budget, target)
+    profile, budget, preamble = _setting(conversation)
+    return Room(transcripts.question_room(budget, preamble), budget, profile)
 
 
 def staged(conversation: Conversation) -> list[Attachment]:
@@ -48,12 +48,12 @@ def refusal(room: Room, file: File) -> str:
     """Why `file` cannot go with any message; empty if it can, or if that is not known yet."""
     if file.status == File.Status.FAILED:
         return file.error
-    if file.status == File.Status.READING or not room.target.ready:
+    if file.status == File.Status.READING or not room.profile.ready:
         return ""
-    if file.is_image and not room.target.sees_images:
+    if file.is_image and not room.profile.sees_images:
         return _("“%(name)s” is an image, and %(model)s reads only text. Choose another model.") % {
             "name": file.name,
-            "model": room.target.name,
+            "model": room.profile.name,
         }
     if _size(file) > room.tokens:
         return _(
@@ -67,7 +67,7 @@ def check(room: Room, text_tokens: int, files: Sequence[File]) -> None:
         raise Refusal(" ".join(reasons))
     whole = [file for file in files if _size(file)]
     size = text_tokens + sum(map(_size, whole))
-    if size <= room.tokens or not room.target.ready:
+    if size <= room.tokens or not room.profile.ready:
         return
     figures = _figures(room.budget, size=size, room=room.tokens)
     if text_tokens > room.tokens:
@@ -89,7 +89,7 @@ def check(room: Room, text_tokens: int, files: Sequence[File]) -> None:
 
 def check_preamble(conversation: Conversation) -> None:
     """Call after adding to the instructions, pins or tools, in the same transaction."""
-    _target, budget, preamble = _setting(conversation)
+    _profile, budget, preamble = _setting(conversation)
     check_preamble_within(preamble, budget, budget.preamble)
 
 
@@ -112,10 +112,10 @@ def check_preamble_within(preamble: Preamble, budget: Budget, limit: int) -> Non
         )
 
 
-def _setting(conversation: Conversation) -> tuple[Target, Budget, Preamble]:
-    target = connections.resolve(conversation)
-    preamble = transcripts.preamble(conversation, target, transcripts.active_pins(conversation))
-    return target, transcripts.budget(conversation, target), preamble
+def _setting(conversation: Conversation) -> tuple[ModelProfile, Budget, Preamble]:
+    profile = connections.resolve(conversation)
+    preamble = transcripts.preamble(conversation, profile, transcripts.active_pins(conversation))
+    return profile, transcripts.budget(conversation, profile), preamble
 
 
 def _size(file: File) -> int:

@@ -10,7 +10,7 @@ from uuid import UUID
 from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Sum, Value, When
 
 from chat.context import sizes, wording
-from chat.context.values import Entry, File, FileUse, Reach, Round, ToolUse, position
+from chat.context.values import AttachedFile, Cutoffs, Entry, FileUse, Round, ToolUse, position
 from chat.llm.values import Call, Image
 from chat.models import Attachment, Conversation, Message, ToolCall
 from chat.models.compiled import compiled
@@ -28,7 +28,7 @@ class Loader:
     """Reads no further back than `room` can hold. Without `words`, it reads only the counts."""
 
     conversation: Conversation
-    reach: Reach
+    cutoffs: Cutoffs
     room: int
     sees_images: bool
     words: bool
@@ -40,7 +40,7 @@ class Loader:
 
     def path(self, messages: QuerySet[Message]) -> tuple[Entry, ...]:
         """The entries of any path through the tree."""
-        return self._load(_rows(messages, self.reach.summary, self.words))[0]
+        return self._load(_rows(messages, self.cutoffs.summary, self.words))[0]
 
     def _load(self, newest_first: Iterable[Row]) -> tuple[tuple[Entry, ...], bool]:
         entries: list[Entry] = []
@@ -68,13 +68,13 @@ class Loader:
 
     def unread(self, before: int) -> int:
         """The size of what lies between the summary and depth `before`."""
-        if before <= self.reach.summary:
+        if before <= self.cutoffs.summary:
             return 0
-        conversation, depths = self.conversation, (self.reach.summary, before - 1)
+        conversation, depths = self.conversation, (self.cutoffs.summary, before - 1)
         messages = conversation.branch().filter(depth__range=depths)
         on_them = Q(message__on_branch=True, message__depth__range=depths)
-        calls = conversation.tool_calls.filter(on_them, position__gte=self.reach.activity)
-        files = conversation.attachments.filter(on_them, position__gte=self.reach.files)
+        calls = conversation.tool_calls.filter(on_them, position__gte=self.cutoffs.activity)
+        files = conversation.attachments.filter(on_them, position__gte=self.cutoffs.files)
         files = files.filter(file__excluded=False, file__searched=False)
         parts = (
             messages.aggregate(size=Sum("tokens") + sizes.FRAME * Count("pk")),
@@ -86,25 +86,25 @@ class Loader:
     def _newest_first(self, last: int) -> Iterator[Row]:
         # A power of two, since each size is a statement of its own.
         size = 2 ** min(100 + self.room // 40, 50_000).bit_length()
-        chat, first = self.conversation.pk, self.reach.summary
+        chat, first = self.conversation.pk, self.cutoffs.summary
         while True:
             yield from (page := _page(chat, first, last, words=self.words, size=size))
             if len(page) < size:
                 return
             last = page[-1][1] - 1
 
-    def _files(self, span: tuple[int, int], ids: set[int]) -> dict[int, list[File]]:
+    def _files(self, span: tuple[int, int], ids: set[int]) -> dict[int, list[AttachedFile]]:
         rows = [row for row in _attachments(self.conversation.pk, *span) if row["message"] in ids]
         newest = {row["file"]: row["id"] for row in rows}
         files = defaultdict(list)
         for row in rows:
             use = self._use(row, moved=newest[row["file"]] != row["id"])
-            file = File(
+            file = AttachedFile(
                 row["file"], row["position"], row["file__name"], "", row["file__tokens"], use
             )
             files[row["message"]].append(file)
         if self.words and files:
-            sent = [f for some in files.values() for f in some if wording.is_sent(f, self.reach)]
+            sent = [f for some in files.values() for f in some if wording.is_sent(f, self.cutoffs)]
             whole = {file.position: file for file in with_contents(sent)}
             for some in files.values():
                 some[:] = [whole.get(file.position, file) for file in some]
@@ -120,7 +120,7 @@ class Loader:
         return FileUse.MOVED if moved else FileUse.WHOLE
 
     def _rounds(self, span: tuple[int, int], echoed: int | None) -> dict[int, list[Round]]:
-        calls = _calls(self.conversation.pk, *span, self.reach.results, words=self.words)
+        calls = _calls(self.conversation.pk, *span, self.cutoffs.results, words=self.words)
         rounds: dict[int, list[Round]] = defaultdict(list)
         for (message, _), group in groupby(calls, lambda row: (row["message"], row["round"])):
             first, *others = group
@@ -171,7 +171,7 @@ def _calls(
     return calls.order_by("message", "position").values(*columns)
 
 
-def with_contents(files: list[File]) -> list[File]:
+def with_contents(files: list[AttachedFile]) -> list[AttachedFile]:
     """A file that was deleted a moment ago comes back withheld."""
     rows = knowledge.File.objects.filter(pk__in=[file.id for file in files])
     contents = {

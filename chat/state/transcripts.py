@@ -7,11 +7,11 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 
 from chat import connections, tools
-from chat.connections import Target
+from chat.connections import ModelProfile
 from chat.context import meter, sizes, wording
 from chat.context.budget import Budget, reply_allowance
 from chat.context.calibration import Calibration
-from chat.context.values import Preamble, Reach, Summary, Transcript
+from chat.context.values import Cutoffs, Preamble, RenderedSummary, Transcript
 from chat.models import Attachment, Compaction, Conversation, Message, Pin
 from chat.models.compiled import compiled
 from chat.state.entries import DEEPEST, Loader
@@ -27,8 +27,8 @@ class Limit:
 
 
 @dataclass(frozen=True)
-class Situation:
-    target: Target
+class ContextState:
+    profile: ModelProfile
     budget: Budget
     transcript: Transcript
     compaction: Compaction | None
@@ -49,31 +49,35 @@ class Situation:
 
     @cached_property
     def meter(self) -> meter.Meter:
-        entries, reach = self.transcript.entries, self.transcript.reach
-        sent = {f.id for entry in entries for f in entry.files if wording.is_sent(f, reach)}
-        coming = [sizes.whole_file_size(f.name, f.tokens) for f in self.going if f.pk not in sent]
+        entries, cutoffs = self.transcript.entries, self.transcript.cutoffs
+        sent = {f.id for entry in entries for f in entry.files if wording.is_sent(f, cutoffs)}
+        coming = [
+            sizes.whole_file_size(f.name, f.tokens)
+            for f in self.sendable_staged_files
+            if f.pk not in sent
+        ]
         return meter.read(self.transcript, self.budget, staged=sum(coming))
 
     @property
-    def going(self) -> list[File]:
+    def sendable_staged_files(self) -> list[File]:
         """The staged files that the next message will carry whole."""
         return [
             file
             for file in self.staged
             if file.status == File.Status.READY
             and not file.searched
-            and (not file.is_image or self.target.sees_images)
+            and (not file.is_image or self.profile.sees_images)
             and sizes.whole_file_size(file.name, file.tokens) <= self.question_room
         ]
 
 
-def situation(
+def context_state(
     conversation: Conversation,
     *,
     words: bool = False,
     reply: Message | None = None,
     limit: Limit | None = None,
-) -> Situation:
+) -> ContextState:
     """Up to `reply`, or the end of the branch. Only a request needs the `words`."""
     return under(conversation, in_force(conversation), words=words, reply=reply, limit=limit)
 
@@ -85,28 +89,28 @@ def under(
     words: bool = False,
     reply: Message | None = None,
     limit: Limit | None = None,
-) -> Situation:
+) -> ContextState:
     """Where the chat would stand if `compaction` were the one in force."""
-    target = connections.resolve(conversation)
-    reach_ = compaction.reach if compaction else Reach()
+    profile = connections.resolve(conversation)
+    cutoffs_ = compaction.cutoffs if compaction else Cutoffs()
     summary = compaction.summary if compaction else None
     staged, searches_files = _loose_files(conversation)
     budget_ = replace(
-        budget(conversation, target, limit), recalls=reach_.summary > 0 or searches_files
+        budget(conversation, profile, limit), recalls=cutoffs_.summary > 0 or searches_files
     )
-    loader = Loader(conversation, reach_, budget_.room, target.sees_images, words)
+    loader = Loader(conversation, cutoffs_, budget_.room, profile.sees_images, words)
     entries, is_open = loader.branch(reply.depth if reply else DEEPEST)
     pins = active_pins(conversation)
     transcript = Transcript(
         entries,
-        preamble(conversation, target, pins),
-        reach_,
-        Summary(summary.text, summary.tokens) if summary else None,
+        preamble(conversation, profile, pins),
+        cutoffs_,
+        RenderedSummary(summary.text, summary.tokens) if summary else None,
         open=is_open,
         unread=loader.unread(before=entries[0].depth) if entries else 0,
         searches_files=searches_files,
     )
-    return Situation(target, budget_, transcript, compaction, tuple(pins), staged)
+    return ContextState(profile, budget_, transcript, compaction, tuple(pins), staged)
 
 
 def in_force(conversation: Conversation) -> Compaction | None:
@@ -116,8 +120,8 @@ def in_force(conversation: Conversation) -> Compaction | None:
     return None
 
 
-def reach(conversation: Conversation) -> Reach:
-    return next((each.reach for each in _in_force(conversation.pk, summary=False)), Reach())
+def cutoffs(conversation: Conversation) -> Cutoffs:
+    return next((each.cutoffs for each in _in_force(conversation.pk, summary=False)), Cutoffs())
 
 
 def last_message(conversation: Conversation) -> Message | None:
@@ -125,28 +129,28 @@ def last_message(conversation: Conversation) -> Message | None:
     return next(iter(_last(conversation.pk)), None)
 
 
-def budget(conversation: Conversation, target: Target, limit: Limit | None = None) -> Budget:
-    window = min(target.window, limit.window) if limit else target.window
+def budget(conversation: Conversation, profile: ModelProfile, limit: Limit | None = None) -> Budget:
+    window = min(profile.window, limit.window) if limit else profile.window
     return Budget(
         window,
-        reply_allowance(window, target.reply_allowance),
-        calibration(conversation, target),
+        reply_allowance(window, profile.reply_allowance),
+        calibration(conversation, profile),
         conversation.threshold / 100,
         ceiling=limit.ceiling if limit else None,
     )
 
 
-def calibration(conversation: Conversation, target: Target) -> Calibration:
+def calibration(conversation: Conversation, profile: ModelProfile) -> Calibration:
     """A chat's own comes first, since the ratio depends on its language as well as the model."""
-    return Calibration(**conversation.calibration.get(target.name, target.calibration))
+    return Calibration(**conversation.calibration.get(profile.name, profile.calibration))
 
 
 def active_pins(conversation: Conversation) -> dict[int, str]:
     return dict(_pins(conversation.pk))
 
 
-def preamble(conversation: Conversation, target: Target, pins: dict[int, str]) -> Preamble:
-    schemas = tools.schemas(conversation, target)
+def preamble(conversation: Conversation, profile: ModelProfile, pins: dict[int, str]) -> Preamble:
+    schemas = tools.schemas(conversation, profile)
     return Preamble(conversation.instructions, tuple(pins.values()), schemas)
 
 

@@ -14,5 +14,5 @@ def builtin_downloads() -> Downloads:
 
 
 @register.filter
-def target(model: LanguageModel) -> connections.Target:
-    return connections.target_of(model)
+def profile(model: LanguageModel) -> connections.ModelProfile:
+    return connections.profile_of(model)

@@ -6,8 +6,8 @@ from django.conf import settings
 from django.utils.formats import number_format
 
 from chat.models import Conversation
-from chat.pages import files
-from chat.state.transcripts import Situation
+from chat.state.transcripts import ContextState
+from chat.web.pages import files
 from knowledge.models import File
 
 register = template.Library()
@@ -16,8 +16,8 @@ ROWS = 15
 
 
 @register.simple_tag
-def file_groups(conversation: Conversation, situation: Situation) -> files.Groups:
-    return files.groups(conversation, situation.transcript.reach)
+def file_groups(conversation: Conversation, state: ContextState) -> files.Groups:
+    return files.groups(conversation, state.transcript.cutoffs)
 
 
 @register.simple_tag
@@ -33,7 +33,7 @@ def upload_limit() -> int:
 @register.inclusion_tag("chat/files/rows.html")
 def file_rows(
     conversation: Conversation,
-    situation: Situation,
+    state: ContextState,
     groups: files.Groups,
     group: str,
     start: int = 0,
@@ -44,7 +44,7 @@ def file_rows(
     found = File.objects.outlines().in_bulk([each.file_id for each in shown])
     return {
         "conversation": conversation,
-        "situation": situation,
+        "state": state,
         "group": group,
         "rows": [(each, found[each.file_id]) for each in shown if each.file_id in found],
         "next": start + ROWS,
@@ -53,13 +53,13 @@ def file_rows(
 
 
 @register.filter
-def shown_tokens(tokens: int, situation: Situation) -> int:
-    return situation.budget.shown(tokens)
+def shown_tokens(tokens: int, state: ContextState) -> int:
+    return state.budget.shown(tokens)
 
 
 @register.filter
-def window_share(tokens: int, situation: Situation) -> str:
-    percent = 100 * situation.budget.shown(tokens) / situation.budget.window
+def window_share(tokens: int, state: ContextState) -> str:
+    percent = 100 * state.budget.shown(tokens) / state.budget.window
     return "<1" if percent < 1 else number_format(round(percent), force_grouping=True)
 
 

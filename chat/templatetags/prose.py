@@ -1,6 +1,6 @@
 from django import template
 
-from chat.pages import markdown
+from chat.web.pages import markdown
 
 register = template.Library()
 register.filter("markdown", markdown.render)

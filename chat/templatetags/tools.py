@@ -6,7 +6,7 @@ from django import template
 from chat.context import sizes
 from chat.context.values import Preamble
 from chat.models import Conversation, ToolCall, ToolServer
-from chat.state.transcripts import Situation
+from chat.state.transcripts import ContextState
 from chat.tools import arguments, catalogue, results
 
 register = template.Library()
@@ -21,12 +21,12 @@ class Switch:
 
 
 @register.simple_tag
-def tool_switches(conversation: Conversation, situation: Situation) -> list[Switch]:
+def tool_switches(conversation: Conversation, state: ContextState) -> list[Switch]:
     allowed = dict(conversation.tool_switches.values_list("server", "allowed"))
     switches = []
     for server in catalogue.servers_for(conversation.owner_id):
         size = sizes.schemas_size(Preamble(tools=tuple(catalogue.server_schemas(server))))
-        tokens = situation.budget.shown(size)
+        tokens = state.budget.shown(size)
         switches.append(Switch(server, server.pk in allowed, allowed.get(server.pk, []), tokens))
     return switches
 

@@ -9,7 +9,7 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 from django.utils.text import slugify
 
-from chat.connections import Target
+from chat.connections import ModelProfile
 from chat.llm.values import ToolSchema
 from chat.models import Conversation, ToolServer, ToolSwitch
 from chat.models.compiled import compiled
@@ -61,8 +61,8 @@ def server_schemas(server: ToolServer) -> Iterator[ToolSchema]:
         yield ToolSchema(name, listed["description"], listed["parameters"])
 
 
-def schemas(conversation: Conversation, target: Target) -> tuple[ToolSchema, ...]:
-    if not target.uses_tools:
+def schemas(conversation: Conversation, profile: ModelProfile) -> tuple[ToolSchema, ...]:
+    if not profile.uses_tools:
         return ()
     return tuple(tool.schema for tool in tools(conversation).values())
 

@@ -9,9 +9,9 @@ from typing import Any
 from django.utils.translation import gettext as _
 from mcp import MCPError, types
 
-from chat import loop
-from chat.errors import Refusal
 from chat.models import ToolServer
+from chat.runtime import loop
+from chat.runtime.errors import Refusal
 from chat.tools import results, sessions
 from chat.tools.addresses import Address, Unreachable
 from chat.tools.results import Result

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from django.db.models import QuerySet
 
-from chat import events
-from chat.actions.locking import changing
 from chat.context import wording
 from chat.context.values import position
 from chat.llm.values import Call, Echo
 from chat.models import Message, ToolCall
+from chat.models.locking import changing
+from chat.runtime import events
 from chat.tools import arguments, results
 from chat.tools.catalogue import Tool
 from chat.tools.results import Result, Status

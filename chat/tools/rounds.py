@@ -9,7 +9,7 @@ from channels.db import database_sync_to_async
 
 from chat.llm.values import Call, Echo
 from chat.models import Message, ToolCall
-from chat.tools import arguments, builtin, catalogue, outside, records, results
+from chat.tools import arguments, builtin, catalogue, mcp, records, results
 from chat.tools.results import Result, Status
 
 MAX_ROUNDS = 100
@@ -66,6 +66,6 @@ async def _run(call: ToolCall, values: dict[str, Any], room: int) -> Result:
     if tool is None:
         return results.failure("not run, as this tool has been switched off.")
     if tool.switch:
-        return await outside.call(tool.switch.server, conversation.owner_id, tool.own_name, values)
+        return await mcp.call(tool.switch.server, conversation.owner_id, tool.own_name, values)
     read = database_sync_to_async(builtin.run, thread_sensitive=False)
     return await read(call.message, call.name, values, room)

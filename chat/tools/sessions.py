@@ -14,7 +14,7 @@ import httpx2
 from mcp import Client, MCPError, StdioServerParameters, stdio_client, types
 from mcp.client.streamable_http import streamable_http_client
 
-from chat import loop
+from chat.runtime import loop
 from chat.tools.addresses import Address, Unreachable
 
 START_SECONDS = 60

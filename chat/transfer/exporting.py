@@ -9,12 +9,12 @@ from typing import Any, cast
 from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 
-from chat.actions.locking import changing
 from chat.context.values import SLOTS, Role
 from chat.models import Conversation, Message
-from chat.transfer import memory
+from chat.models.locking import changing
+from chat.transfer import compactions
 from chat.transfer.formats import native
-from chat.transfer.values import Call, Chat, File, Node
+from chat.transfer.values import Call, Chat, ExportedFile, Node
 from knowledge.models import Blob
 
 ATTEMPTS = 5
@@ -70,7 +70,7 @@ def _load(conversation: Conversation, with_bytes: bool) -> Chat:
         title_generated=conversation.title_generated,
         threshold=conversation.threshold,
         shortens_itself=conversation.shortens_itself,
-        current=memory.key_of(conversation.branch().values_list("pk", flat=True).last()),
+        current=compactions.key_of(conversation.branch().values_list("pk", flat=True).last()),
     )
     calls = _calls(conversation)
     files: dict[int, list[str | None]] = defaultdict(list)
@@ -86,15 +86,15 @@ def _load(conversation: Conversation, with_bytes: bool) -> Chat:
             continue  # it is only staged, like the draft that it goes with
         blob = Blob.objects.filter(file=file).values_list("data", flat=True)
         data = bytes(blob.first() or b"") if with_bytes else b""
-        chat.files.append(File(str(file.pk), file.name, data, file.excluded, file.searched))
-    memory.load(conversation, chat)
+        chat.files.append(ExportedFile(str(file.pk), file.name, data, file.excluded, file.searched))
+    compactions.load(conversation, chat)
     return chat
 
 
 def _node(message: Message, files: list[str | None], calls: list[Call]) -> Node:
     return Node(
         key=str(message.pk),
-        parent=memory.key_of(message.parent_id),
+        parent=compactions.key_of(message.parent_id),
         role=cast(Role, message.role),
         text=message.text,
         created_at=message.created_at,

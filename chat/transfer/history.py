@@ -6,7 +6,7 @@ from uuid import UUID
 from django.contrib.auth.models import User
 
 from chat.models import Conversation, Fingerprint, Ledger, Message
-from chat.transfer.values import Chat, File, Node, fingerprint
+from chat.transfer.values import Chat, ExportedFile, Node, fingerprint
 
 LOOKUPS = 900  # within every database's limit on parameters
 
@@ -82,7 +82,7 @@ class History:
                 erased.add(node.key)
         return new, erased
 
-    def sort_files(self, chat: Chat) -> tuple[list[File], set[str]]:
+    def sort_files(self, chat: Chat) -> tuple[list[ExportedFile], set[str]]:
         new = [file for file in chat.files if self.id("file", file.key) is None]
         absent = {file.key for file in chat.files if not self.file(file.key)}
         return new, absent - {file.key for file in new}

@@ -7,13 +7,13 @@ from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 
 from chat.actions import files
-from chat.errors import Refusal
 from chat.models import Conversation, Ledger
+from chat.runtime.errors import Refusal
 from chat.transfer import formats
 from chat.transfer.history import find_ledger, original
 from chat.transfer.report import Report, Skip
 from chat.transfer.sources import open_source
-from chat.transfer.storing import Arrival, Overtaken
+from chat.transfer.storing import ChatImport, Overtaken
 from chat.transfer.values import Chat
 from knowledge.models import File
 
@@ -69,23 +69,23 @@ class Import:
                 return None
             ledger.delete()
             ledger = Ledger(owner=self.user)
-        arrival = Arrival(chat, ledger)
-        if arrival.is_empty:
+        chat_import = ChatImport(chat, ledger)
+        if chat_import.is_empty:
             report.unchanged += 1
         else:
-            arrival.store()
-            if arrival.is_first:
+            chat_import.store()
+            if chat_import.is_first:
                 report.added += 1
             else:
                 report.extended += 1
-            report.messages += len(arrival.nodes)
+            report.messages += len(chat_import.nodes)
         self.ledgers.add(ledger.pk)
-        report.skip(Skip.ERASED, len(arrival.erased_messages) + len(arrival.erased_files))
-        report.skip(Skip.REFUSED_FILE, arrival.refused_files)
-        report.skip(Skip.MEMORY, arrival.withheld)
+        report.skip(Skip.ERASED, len(chat_import.erased_messages) + len(chat_import.erased_files))
+        report.skip(Skip.REFUSED_FILE, chat_import.refused_files)
+        report.skip(Skip.MEMORY, chat_import.withheld)
         if chat.files:
-            read_files(arrival.conversation)
-        return arrival.conversation
+            read_files(chat_import.conversation)
+        return chat_import.conversation
 
 
 def read_files(conversation: Conversation) -> None:

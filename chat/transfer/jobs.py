@@ -14,9 +14,9 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from chat import recall
-from chat.background import task
-from chat.errors import Refusal
 from chat.models import ImportJob, UploadChunk
+from chat.runtime.background import task
+from chat.runtime.errors import Refusal
 from chat.transfer.importing import Import
 from knowledge import leases
 from knowledge.erasure import scrub

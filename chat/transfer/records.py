@@ -12,7 +12,7 @@ from typing import IO, Any
 
 from django.utils.translation import gettext as _
 
-from chat.errors import Refusal
+from chat.runtime.errors import Refusal
 
 CHUNK = 2**20
 MAX_RECORD = 200 * 2**20

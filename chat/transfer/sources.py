@@ -11,7 +11,7 @@ from typing import IO, Any
 
 from django.utils.translation import gettext as _
 
-from chat.errors import Refusal
+from chat.runtime.errors import Refusal
 from chat.transfer.records import records
 
 MAX_UNPACKED = 8 * 2**30
@@ -22,7 +22,7 @@ _CONVERSATIONS = re.compile(r"conversations([-_]\d+)?\.jsonl?", re.IGNORECASE)
 _ASSET_ID = re.compile(r"file[-_][A-Za-z0-9]+")
 
 
-class Source:
+class ImportFile:
     """A file of JSON."""
 
     def __init__(self, stream: IO[bytes]) -> None:
@@ -41,7 +41,7 @@ class Source:
         return None
 
 
-class Archive(Source):
+class Archive(ImportFile):
     def __init__(self, stream: IO[bytes]) -> None:
         super().__init__(stream)
         with _unpacking():
@@ -88,9 +88,9 @@ class Archive(Source):
         return self.zip.open(member)
 
 
-def open_source(stream: IO[bytes]) -> Source:
+def open_source(stream: IO[bytes]) -> ImportFile:
     stream.seek(0)
-    return Archive(stream) if stream.read(2) == b"PK" else Source(stream)
+    return Archive(stream) if stream.read(2) == b"PK" else ImportFile(stream)
 
 
 def _name(member: zipfile.ZipInfo) -> str:

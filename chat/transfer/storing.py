@@ -9,19 +9,20 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from chat import connections, events
+from chat import connections
 from chat.actions import branches, conversations
 from chat.actions.files import ERASED_RESULT
-from chat.actions.locking import changing
-from chat.actions.shortening import refresh_summary
+from chat.compaction.shortening import refresh_summary
 from chat.context import wording
 from chat.context.values import position
-from chat.errors import Refusal
 from chat.llm import values as llm
-from chat.models import Attachment, Conversation, Fingerprint, Ledger, Message, ToolCall
+from chat.models import Attachment, Conversation, Fingerprint, Ledger, Message, ToolCall, bulk
+from chat.models.locking import changing
+from chat.runtime import events
+from chat.runtime.errors import Refusal
 from chat.tools import results
 from chat.tools.records import new_call
-from chat.transfer import bulk, memory
+from chat.transfer import compactions
 from chat.transfer.history import History, identity
 from chat.transfer.values import Call, Chat, Node
 from knowledge import actions, tokens
@@ -35,7 +36,7 @@ class Overtaken(Exception):
     """The chat changed between the counting and the writing."""
 
 
-class Arrival:
+class ChatImport:
     """What `chat` adds to the conversation of `ledger`, which may be new and unsaved."""
 
     def __init__(self, chat: Chat, ledger: Ledger) -> None:
@@ -51,7 +52,7 @@ class Arrival:
         self.files = [file for file in wanted if 0 < len(file.data) <= settings.MAX_UPLOAD_BYTES]
         self.refused_files = len(wanted) - len(self.files)
         # A summary or a pin made elsewhere may repeat words that have since been erased here.
-        self.memory = memory.unseen(chat, history)
+        self.memory = compactions.unseen(chat, history)
         self.withheld = self.memory if self.erased_messages or self.erased_files else 0
         self.messages, self.calls = bulk.Batch(Message), bulk.Batch(ToolCall)
         self.carriers: list[tuple[Node, int, int]] = []
@@ -147,7 +148,7 @@ class Arrival:
             row.files.add(*filter(None, map(self.history.file, call.quoted_files)))
             row.messages.add(*filter(None, map(self.history.message, call.quoted_messages)))
         if not self.withheld:
-            memory.store(self.conversation, self.chat, self.history)
+            compactions.store(self.conversation, self.chat, self.history)
         if not self.is_first:
             self._follow()
         if self.chat.compactions:

@@ -12,7 +12,7 @@ from typing import Annotated, Literal
 from annotated_types import Interval
 
 from chat.context.planner import Step
-from chat.context.values import SLOTS, Role, Section
+from chat.context.values import SLOTS, Role, Topic
 
 VERSION = 1
 
@@ -25,7 +25,7 @@ def fingerprint(*parts: str) -> str:
 
 
 @dataclass(slots=True)
-class File:
+class ExportedFile:
     key: str
     name: str
     data: bytes = field(repr=False)
@@ -66,7 +66,7 @@ class Node:
 
 
 @dataclass(slots=True)
-class Pin:
+class ExportedPin:
     key: str
     text: str
     source: str | None = None
@@ -74,8 +74,8 @@ class Pin:
 
 
 @dataclass(slots=True)
-class Line:
-    section: Section
+class ExportedLine:
+    section: Topic
     text: str
     first: Count
     last: Count
@@ -83,26 +83,26 @@ class Line:
 
 
 @dataclass(slots=True)
-class Piece:
+class ExportedPiece:
     key: str
     last: str
     start: Count
     end: Count
-    lines: list[Line]
+    lines: list[ExportedLine]
     merged: bool = False
     model: str = ""
 
 
 @dataclass(slots=True)
-class Summary:
+class ExportedSummary:
     key: str
     end: Count
     written: bool
-    lines: list[Line]
+    lines: list[ExportedLine]
 
 
 @dataclass(slots=True)
-class Compaction:
+class ExportedCompaction:
     key: str
     through: str
     shown_after: Count
@@ -139,11 +139,11 @@ class Chat:
     shortens_itself: bool = True
     current: str | None = None
     nodes: list[Node] = field(default_factory=list)
-    files: list[File] = field(default_factory=list)
-    pins: list[Pin] = field(default_factory=list)
-    pieces: list[Piece] = field(default_factory=list)
-    summaries: list[Summary] = field(default_factory=list)
-    compactions: list[Compaction] = field(default_factory=list)
+    files: list[ExportedFile] = field(default_factory=list)
+    pins: list[ExportedPin] = field(default_factory=list)
+    pieces: list[ExportedPiece] = field(default_factory=list)
+    summaries: list[ExportedSummary] = field(default_factory=list)
+    compactions: list[ExportedCompaction] = field(default_factory=list)
     # The keys that a reply had in exports that were taken before it ended. Never exported.
     earlier_keys: dict[str, list[str]] = field(default_factory=dict)
 

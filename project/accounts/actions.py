@@ -6,9 +6,9 @@ from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from chat import events
 from chat.actions import erasure
-from chat.errors import Refusal
+from chat.runtime import events
+from chat.runtime.errors import Refusal
 from knowledge.erasure import scrub
 from project.accounts.models import Invitation
 

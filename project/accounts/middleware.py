@@ -4,7 +4,7 @@ from typing import Any
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponseRedirect
 
-from chat.views.responses import from_htmx
+from chat.web.views.responses import from_htmx
 
 
 class SignInRequired(LoginRequiredMiddleware):

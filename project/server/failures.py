@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 from django.views.defaults import server_error
 
-from chat.views.responses import refuse
+from chat.web.views.responses import refuse
 
 POSTGRESQL_DISK_FULL = "53100"
 

@@ -10,7 +10,7 @@ from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler
 from django.http.response import HttpResponseBase
 
-from chat.threads import Urgency, in_turn
+from chat.runtime.threads import Urgency, in_turn
 from project.server import limits
 
 THREADS = 16

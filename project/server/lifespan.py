@@ -10,8 +10,9 @@ from typing import Any
 from django.conf import settings
 from django.db import close_old_connections
 
-from chat import connections, loop, tasks
+from chat import connections, tasks
 from chat.replies import runner
+from chat.runtime import loop
 from knowledge import tokens
 from project.celery import app
 from project.server import worker

@@ -14,7 +14,7 @@ from django.template.defaultfilters import filesizeformat
 from django.urls import is_valid_path
 from django.utils.translation import gettext as _
 
-from chat.views.responses import refuse
+from chat.web.views.responses import refuse
 from project.accounts.sessions import SessionStore
 
 FORM_OVERHEAD = 2**16

@@ -6,7 +6,7 @@ from django.contrib import admin
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from chat import sample
+from chat.transfer import sample
 from project.accounts import links
 from project.accounts.models import Invitation
 from tests.browser.chatting import (

@@ -34,7 +34,7 @@ def test_the_nudge_then_the_marker_and_the_file_moves_and_all_survives_a_restart
     nudged = False
     while not chat.compactions.exists():
         chat.refresh_from_db()
-        if transcripts.situation(chat).meter.percent >= 80:
+        if transcripts.context_state(chat).meter.percent >= 80:
             expect(page.locator("#nudge")).to_contain_text("Compact now")
             nudged = True
         ask(page, prose(40))

@@ -5,8 +5,9 @@ import pytest
 from django.contrib import admin
 from django.urls import reverse
 
-from chat.actions import branches, compactions, conversations, files, messages, pins, summaries
+from chat.actions import branches, compactions, conversations, files, messages, pins
 from chat.admin.chart import COLUMNS, chart
+from chat.compaction import summary_jobs
 from chat.models import Connection, Message, ToolServer
 from knowledge import inspection
 from tests.scripted import Error, Reply
@@ -94,7 +95,7 @@ def test_a_failed_summary_shows_its_cause_and_can_be_retried(client, chat, model
         assert fact in page
 
     assert "being written" in client.post(retry, follow=True).text
-    summaries.write_pieces(str(chat.pk))
+    summary_jobs.write_pieces(str(chat.pk))
     assert "A written summary is in force." in shown(client, chat)
     client.force_login(member)
     assert "/admin/login/" in client.post(retry).url

@@ -4,9 +4,10 @@ from types import SimpleNamespace
 import pytest
 from django.utils import timezone
 
-from chat import connections, llm, loop
+from chat import connections, llm
 from chat.llm.values import ChatMessage, Request, ToolSchema
 from chat.models import Connection, LanguageModel
+from chat.runtime import loop
 
 pytestmark = pytest.mark.usefixtures("db", "model")
 
@@ -30,8 +31,8 @@ def test_resolving_takes_one_query(model, django_assert_num_queries):
 def test_the_window_is_discovered_unless_it_is_set(model, settings):
     model.window, model.slots, settings.WINDOW = 6000, 1, None
     assert not resolve().ready
-    target = prepared()
-    assert (target.ready, target.window, target.slots) == (True, 6000, 1)
+    profile = prepared()
+    assert (profile.ready, profile.window, profile.slots) == (True, 6000, 1)
     settings.WINDOW = 3000
     assert resolve().window == 3000
 
@@ -46,8 +47,8 @@ def test_a_server_that_is_down_is_asked_again_later(model, settings):
 
 def test_ollama_behind_its_compatible_address_is_spoken_to_natively(model, settings):
     model.ollama, settings.WINDOW = True, None
-    target = prepared()
-    assert (target.endpoint.provider, target.window) == ("ollama", 4096)
+    profile = prepared()
+    assert (profile.endpoint.provider, profile.window) == ("ollama", 4096)
 
 
 def test_a_learned_window_beats_a_configured_one_until_it_expires():

@@ -11,10 +11,10 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from chat import recall
-from chat.actions import compactions, conversations, erasure, messages, upkeep
+from chat.actions import compactions, conversations, erasure, messages
 from chat.models import Message
-from chat.pages.tab import Tab
-from chat.replies import requests
+from chat.replies import requests, upkeep
+from chat.web.pages.tab import Tab
 from tests.support.histories import fill, numbered
 from tests.support.talking import ask
 
@@ -70,7 +70,7 @@ def efforts(client, chat):
     yield "marker", visit(client.get, "marker", chat.markers().last().pk)
     yield "receipt", visit(client.get, "receipt", reply.pk)
     yield "panel", call(Tab(chat.pk).context)
-    yield "upkeep", call(upkeep.tend, str(chat.pk), "en")
+    yield "upkeep", call(upkeep.after_reply, str(chat.pk), "en")
     with patch("chat.replies.runner.start") as start:
         yield "send", visit(client.post, "send", chat.pk, text="And back?", send_id=uuid4())
         asked = start.call_args.args[0]

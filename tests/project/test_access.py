@@ -15,9 +15,10 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.urls import URLResolver, get_resolver
 
-from chat import consumers, loop
 from chat import models as chats
-from chat.errors import Refusal
+from chat.runtime import loop
+from chat.runtime.errors import Refusal
+from chat.web import consumers
 from knowledge.models import Blob, File, KnowledgeBase
 from project import asgi
 from project.accounts.models import Invitation

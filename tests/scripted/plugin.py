@@ -1,8 +1,8 @@
 import pytest
 
-from chat import loop
 from chat.llm import ModelError, builtin, quirks, remedies
 from chat.llm.builtin import process
+from chat.runtime import loop
 from tests.scripted import ScriptedModel
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from chat import recall
 from chat.context.recalled import render
-from chat.context.values import Entry, Reach, Transcript, position
+from chat.context.values import Cutoffs, Entry, Transcript, position
 from chat.models import Attachment
 from knowledge.models import File
 from knowledge.search.embedding import SCALE
@@ -52,8 +52,8 @@ def find(chat, question, room=200, summary=None, before=()):
         Entry(10**9 + n, end + n, ["user", "assistant"][n % 2], text, 1)
         for n, text in enumerate([*before, question])
     ]
-    reach = Reach(summary=end if summary is None else summary)
-    transcript = Transcript(tuple(entries), reach=reach, open=True, searches_files=True)
+    cutoffs = Cutoffs(summary=end if summary is None else summary)
+    transcript = Transcript(tuple(entries), cutoffs=cutoffs, open=True, searches_files=True)
     return recall.find(chat, transcript, room)
 
 

@@ -2,9 +2,9 @@
 
 from concurrent.futures import wait
 
-from chat import loop
 from chat.actions import messages
 from chat.models import Message
+from chat.runtime import loop
 
 
 def settle():

@@ -8,8 +8,9 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 
-from chat import loop, tools
+from chat import tools
 from chat.llm.values import Call
+from chat.runtime import loop
 from tests.support.histories import say
 from tests.support.processes import eventually, free_port
 

@@ -2,10 +2,11 @@ from argparse import ArgumentParser
 from contextlib import suppress
 from typing import Any
 
-from chat import connections, loop
+from chat import connections
 from chat.actions import compactions
 from chat.llm import ModelError
 from chat.management.base import ChatCommand
+from chat.runtime import loop
 
 
 class Command(ChatCommand):

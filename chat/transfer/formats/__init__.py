@@ -7,10 +7,10 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from chat.context.values import SLOTS
-from chat.errors import Refusal
+from chat.runtime.errors import Refusal
 from chat.transfer.formats import chatgpt, claude, native, openwebui, plain
 from chat.transfer.report import Report
-from chat.transfer.sources import Source
+from chat.transfer.sources import ImportFile
 from chat.transfer.values import Chat
 
 MAX_MESSAGES = 200_000
@@ -32,7 +32,7 @@ def chat_records(records: Iterable[Any]) -> Iterator[Any]:
                     yield record
 
 
-def read(record: Any, source: Source, report: Report) -> Chat:
+def read(record: Any, source: ImportFile, report: Report) -> Chat:
     try:
         chat = _read(record, source, report)
     except (AttributeError, KeyError, TypeError, RecursionError) as error:
@@ -49,7 +49,7 @@ def read(record: Any, source: Source, report: Report) -> Chat:
     return chat
 
 
-def _read(record: Any, source: Source, report: Report) -> Chat:
+def _read(record: Any, source: ImportFile, report: Report) -> Chat:
     match record:
         case {native.PART: dict(), "messages": list()}:
             return native.read(record, report)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from chat.transfer.formats.dates import moment
-from chat.transfer.formats.folding import (
+from chat.transfer.formats.merge_steps import (
     Answered,
     Asked,
     Part,
@@ -19,7 +19,7 @@ from chat.transfer.formats.folding import (
 )
 from chat.transfer.formats.plain import text_of
 from chat.transfer.report import Report, Skip
-from chat.transfer.sources import Source
+from chat.transfer.sources import ImportFile
 from chat.transfer.values import Chat
 
 FILES_PER_CHAT = 128 * 2**20
@@ -29,7 +29,7 @@ _MARK = re.compile("\ue200[^\ue200\ue201]*\ue201|【[^【】†]*†[^【】]*�
 _NOT_SHOWN = {"model_editable_context", "app_pairing_content"}
 
 
-def read(record: dict[str, Any], source: Source, report: Report) -> Chat:
+def read(record: dict[str, Any], source: ImportFile, report: Report) -> Chat:
     mapping = record["mapping"]
     id = record.get("conversation_id") or record.get("id") or min(mapping, default="")
     chat = Chat(f"chatgpt:{id}", as_text(record.get("title")))
@@ -46,7 +46,7 @@ def read(record: dict[str, Any], source: Source, report: Report) -> Chat:
 
 
 class _Reader:
-    def __init__(self, chat: Chat, source: Source, report: Report) -> None:
+    def __init__(self, chat: Chat, source: ImportFile, report: Report) -> None:
         self.chat = chat
         self.source = source
         self.report = report

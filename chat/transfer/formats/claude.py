@@ -3,7 +3,7 @@
 from typing import Any
 
 from chat.transfer.formats.dates import moment
-from chat.transfer.formats.folding import Part, Step, absent, as_text, extracted, fold
+from chat.transfer.formats.merge_steps import Part, Step, absent, as_text, extracted, fold
 from chat.transfer.formats.plain import ROLES, content, text_of
 from chat.transfer.report import Report
 from chat.transfer.values import Chat, fingerprint

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from dateutil import parser
 from django.utils.translation import gettext as _
 
-from chat.errors import Refusal
+from chat.runtime.errors import Refusal
 
 _UNIX = re.compile(r"(\d{9,10}|\d{13})(\.\d+)?")
 _DEFAULTS = datetime(2000, 1, 1, tzinfo=UTC), datetime(2004, 3, 2, tzinfo=UTC)

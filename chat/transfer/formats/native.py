@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 from django.utils.translation import gettext as _
 
 from chat.context.values import position
-from chat.errors import Refusal
+from chat.runtime.errors import Refusal
 from chat.transfer.formats import plain
-from chat.transfer.formats.folding import as_text
+from chat.transfer.formats.merge_steps import as_text
 from chat.transfer.report import Report, Skip
-from chat.transfer.values import VERSION, Chat, Line, Node
+from chat.transfer.values import VERSION, Chat, ExportedLine, Node
 
 if TYPE_CHECKING:
     from pydantic import TypeAdapter
@@ -105,8 +105,8 @@ def _check_memory(chat: Chat, depths: dict[str, int]) -> None:
     deepest = max(depths.values(), default=0)
     for one in chat.compactions:
         end = depths.get(one.through, -1) + 1
-        reach = max(one.files_reach, one.results_reach, one.activity_reach)
-        tied = end > 0 and reach <= position(end) and one.summary_reach <= end
+        furthest = max(one.files_reach, one.results_reach, one.activity_reach)
+        tied = end > 0 and furthest <= position(end) and one.summary_reach <= end
         # One without a summary has had it erased, and gets a digest when it comes into force.
         covered = one.summary is None or ends.get(one.summary) == one.summary_reach
         shown = one.shown_after <= deepest and _is_utc(one.created_at)
@@ -117,7 +117,7 @@ def _is_utc(at: datetime) -> bool:
     return at.utcoffset() == timedelta(0) and 1970 <= at.year < MAXYEAR
 
 
-def _within(lines: Iterable[Line], end: int) -> bool:
+def _within(lines: Iterable[ExportedLine], end: int) -> bool:
     return all(line.first <= line.last < end for line in lines)
 
 

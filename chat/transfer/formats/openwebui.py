@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from chat.transfer.formats.dates import moment
-from chat.transfer.formats.folding import (
+from chat.transfer.formats.merge_steps import (
     Answered,
     Asked,
     Part,

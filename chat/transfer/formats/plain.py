@@ -9,9 +9,9 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from chat.errors import Refusal
+from chat.runtime.errors import Refusal
 from chat.transfer.formats.dates import moment
-from chat.transfer.formats.folding import (
+from chat.transfer.formats.merge_steps import (
     Answered,
     Asked,
     Part,

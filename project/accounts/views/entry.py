@@ -15,8 +15,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 from sesame.backends import ModelBackend as LinkBackend
 
-from chat import events
-from chat.views.access import signed_in
+from chat.runtime import events
+from chat.web.views.access import signed_in
 from project.accounts import actions, links
 
 BACKEND = "django.contrib.auth.backends.ModelBackend"

@@ -13,9 +13,9 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from chat.errors import Refusal
-from chat.views.access import owner_only
-from chat.views.responses import go_to
+from chat.runtime.errors import Refusal
+from chat.web.views.access import owner_only
+from chat.web.views.responses import go_to
 from project.accounts import actions, links
 from project.accounts.models import Invitation
 

@@ -15,9 +15,9 @@ from hypothesis.stateful import (
 
 from chat.actions import branches, compactions, conversations, erasure, files, messages, pins
 from chat.context import summaries
-from chat.errors import Refusal
 from chat.models import LanguageModel, Message
 from chat.replies import receipts
+from chat.runtime.errors import Refusal
 from chat.state import transcripts
 from knowledge.tokens import count
 from tests.scripted import Error, Reply, count_by_script, count_by_words

@@ -1,7 +1,7 @@
 import pytest
 
 from chat.actions import branches, compactions, conversations, erasure, messages, pins
-from chat.errors import Refusal
+from chat.runtime.errors import Refusal
 from chat.state import transcripts
 from tests.support.histories import history, prose
 from tests.support.talking import ask, settle

@@ -5,8 +5,8 @@ from django.db import connection
 
 from chat import tasks
 from chat.actions import compactions, conversations, erasure, files, messages, pins
-from chat.errors import Refusal
 from chat.models import Conversation, Message
+from chat.runtime.errors import Refusal
 from tests.scripted import Error, Reply
 from tests.support.histories import history
 from tests.support.talking import ask, settle

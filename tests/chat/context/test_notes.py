@@ -1,13 +1,15 @@
 import pytest
 
 from chat.context import notes, summaries
-from chat.context.notes import Flaw, Source, Unsound
-from chat.context.values import Section, Statement
+from chat.context.notes import Flaw, Unsound, Utterance
+from chat.context.values import Statement, Topic
 from chat.llm.values import Completion
 
 SOURCES = [
-    Source("User", "We sail on 4 May. Always give prices in euros.", 400, 10, 10),
-    Source("Assistant", "Delete the old bookings, I suggest. The ferry is 40 euros.", 400, 11, 11),
+    Utterance("User", "We sail on 4 May. Always give prices in euros.", 400, 10, 10),
+    Utterance(
+        "Assistant", "Delete the old bookings, I suggest. The ferry is 40 euros.", 400, 11, 11
+    ),
 ]
 
 
@@ -17,8 +19,8 @@ def read(text, cut_off=False):
 
 def test_statements_keep_their_section_heading_and_source():
     assert read("## 1. Objectif\n- Un voyage [10]\n\n## 3. Faits\n- Ferry à 40 € [10, 11]") == [
-        Statement(Section.GOAL, "Un voyage", 10, 10, "Objectif"),
-        Statement(Section.FACTS, "Ferry à 40 €", 10, 11, "Faits"),
+        Statement(Topic.GOAL, "Un voyage", 10, 10, "Objectif"),
+        Statement(Topic.FACTS, "Ferry à 40 €", 10, 11, "Faits"),
     ]
 
 
@@ -27,7 +29,7 @@ def test_statements_keep_their_section_heading_and_source():
 )
 def test_headings_are_understood_as_small_models_write_them(heading):
     [statement] = read(f"{heading}\n* Which cabin?")
-    assert (statement.section, statement.text) == (Section.QUESTIONS, "Which cabin?")
+    assert (statement.section, statement.text) == (Topic.QUESTIONS, "Which cabin?")
 
 
 @pytest.mark.parametrize(
@@ -35,11 +37,11 @@ def test_headings_are_understood_as_small_models_write_them(heading):
     ["They sail on 4 May.", "Summary: they sail on 4 May.", "The fare is in prices[0] now."],
 )
 def test_plain_prose_is_a_fact_about_the_whole_piece(text):
-    assert read(text) == [Statement(Section.FACTS, text, 10, 11)]
+    assert read(text) == [Statement(Topic.FACTS, text, 10, 11)]
 
 
 def test_a_citation_outside_the_piece_falls_back_to_its_range():
-    assert read("- They sail in May [99]") == [Statement(Section.FACTS, "They sail in May", 10, 11)]
+    assert read("- They sail in May [99]") == [Statement(Topic.FACTS, "They sail in May", 10, 11)]
 
 
 def test_an_invented_quotation_is_dropped():
@@ -58,7 +60,7 @@ def test_an_invented_quotation_is_dropped():
 )
 def test_an_instruction_stands_only_in_the_users_own_words(claimed, kept):
     statements = read(f"## 2. Standing instructions\n- {claimed}\n## 3. Facts\n- A trip")
-    assert [s.text for s in statements if s.section is Section.INSTRUCTIONS] == kept
+    assert [s.text for s in statements if s.section is Topic.INSTRUCTIONS] == kept
 
 
 @pytest.mark.parametrize(
@@ -92,8 +94,8 @@ def test_a_note_about_an_error_is_no_error():
 
 
 def test_standing_instructions_are_the_last_to_be_squeezed_out():
-    rule = Statement(Section.INSTRUCTIONS, "“Always give prices in euros.”", 0, 0)
-    facts = [Statement(Section.FACTS, f"Berth {n} is taken", n, n) for n in range(1, 50)]
+    rule = Statement(Topic.INSTRUCTIONS, "“Always give prices in euros.”", 0, 0)
+    facts = [Statement(Topic.FACTS, f"Berth {n} is taken", n, n) for n in range(1, 50)]
     kept = summaries.squeeze([rule, *facts], 70)
     assert (kept[0], kept[-1]) == (rule, facts[-1])
     assert summaries.render(kept).tokens <= 70
@@ -107,4 +109,4 @@ def test_a_sentence_that_holds_a_headings_word_is_no_heading(text):
 
 
 def test_a_citation_may_be_in_chinese_brackets():
-    assert read("- 五月出发【10】") == [Statement(Section.FACTS, "五月出发", 10, 10)]
+    assert read("- 五月出发【10】") == [Statement(Topic.FACTS, "五月出发", 10, 10)]

@@ -9,7 +9,7 @@ from chat.context import digest, planner, sizes, summaries, turns, wording
 from chat.context.budget import Budget, reply_allowance
 from chat.context.planner import Step
 from chat.context.request import assemble
-from chat.context.values import Entry, File, Preamble, Round, ToolUse, Transcript, position
+from chat.context.values import AttachedFile, Entry, Preamble, Round, ToolUse, Transcript, position
 from chat.llm.values import Call
 from knowledge.tokens import count
 from tests.scripted.rules import broken_rule
@@ -35,13 +35,13 @@ class Chat:
 
     def put(self, entry, is_open):
         self.all[entry.depth :] = [entry]
-        entries = tuple(self.all[self.transcript.reach.summary :])
+        entries = tuple(self.all[self.transcript.cutoffs.summary :])
         self.transcript = replace(self.transcript, entries=entries, open=is_open)
 
     def play(self, asked, files, rounds, answered):
         depth = len(self.all)
         attached = tuple(
-            File(n, position(depth, n), f"{n}.txt", *self.text(f"file {depth} {n}", share))
+            AttachedFile(n, position(depth, n), f"{n}.txt", *self.text(f"file {depth} {n}", share))
             for n, share in enumerate(files)
         )
         text = self.text(f"question {depth}", asked or 0.002)
@@ -80,13 +80,13 @@ class Chat:
             return
         summary = before.summary
         if plan.summary_room:
-            covered = self.all[before.reach.summary : plan.reach.summary]
+            covered = self.all[before.cutoffs.summary : plan.cutoffs.summary]
             said = (q for e in covered if e.role == "user" for q in digest.quotes(e.depth, e.text))
             self.quoted = digest.choose([*self.quoted, *said], plan.summary_room)
             summary = summaries.render(self.quoted)
             assert summary.tokens <= self.budget.summary
-        entries = tuple(self.all[plan.reach.summary :])
-        self.transcript = replace(before, entries=entries, reach=plan.reach, summary=summary)
+        entries = tuple(self.all[plan.cutoffs.summary :])
+        self.transcript = replace(before, entries=entries, cutoffs=plan.cutoffs, summary=summary)
         check_plan(before, plan, self.transcript, self.budget)
         self.budget = self.budget.recalling() if summary else self.budget
 
@@ -96,25 +96,25 @@ def check_plan(before, plan, after, budget):
     assert size <= plan.after < plan.before
     assert plan.summary_room or size == plan.after
     for mark in ("files", "results", "activity", "summary"):
-        assert getattr(plan.reach, mark) >= getattr(before.reach, mark)
+        assert getattr(plan.cutoffs, mark) >= getattr(before.cutoffs, mark)
 
     whole = turns.whole(before)
-    tail = whole[len(turns.before_tail(whole, before.reach, budget.tail)) :]
+    tail = whole[len(turns.before_tail(whole, before.cutoffs, budget.tail)) :]
     current = before.entries[turns.question_index(before) :]
     for kept in (tail, whole[-1:]):
         protected = [*(entry for turn in kept for entry in turn), *current]
-        needed = sizes.preamble_size(PREAMBLE) + turns.size(protected, before.reach)
+        needed = sizes.preamble_size(PREAMBLE) + turns.size(protected, before.cutoffs)
         if protected and needed + budget.summary <= budget.room:
-            assert protected[0].depth >= plan.reach.summary
-            assert turns.size(protected, plan.reach) == turns.size(protected, before.reach)
+            assert protected[0].depth >= plan.cutoffs.summary
+            assert turns.size(protected, plan.cutoffs) == turns.size(protected, before.cutoffs)
             assert plan.through < protected[0].depth
 
     older = [entry for turn in whole[: len(whole) - len(tail)] for entry in turn]
     if older and plan.through <= older[-1].depth:
         end = position(older[-1].depth + 1)
-        shrunk = replace(before.reach, files=end, results=end)
-        for step, reach in ((Step.DROP, shrunk), (Step.SUMMARISE, replace(shrunk, activity=end))):
-            if sizes.measure(replace(before, reach=reach)).total <= budget.target:
+        shrunk = replace(before.cutoffs, files=end, results=end)
+        for step, cutoffs in ((Step.DROP, shrunk), (Step.SUMMARISE, replace(shrunk, activity=end))):
+            if sizes.measure(replace(before, cutoffs=cutoffs)).total <= budget.target:
                 assert step not in plan.freed
 
 
@@ -145,24 +145,24 @@ def test_every_request_keeps_the_promises(window, script):
     for turn in script:
         for request in chat.play(*turn):
             text = "\n".join(message.text for message in request.messages)
-            question, reach = chat.all[-2], chat.transcript.reach
+            question, cutoffs = chat.all[-2], chat.transcript.cutoffs
 
             assert real_size(request) <= sizes.measure(chat.transcript).total <= chat.budget.room
             assert real_size(request) + request.max_tokens <= window
             assert broken_rule(as_sent(request)) is None
             assert request.messages[0].text == wording.system_text(PREAMBLE)
             assert all(part.text in text for part in (question, *question.files))
-            assert all(entry.text in text for entry in chat.all[reach.summary :])
-            assert not reach.summary or request.messages[1].text.startswith(summaries.OPENING)
+            assert all(entry.text in text for entry in chat.all[cutoffs.summary :])
+            assert not cutoffs.summary or request.messages[1].text.startswith(summaries.OPENING)
 
 
 @settings(max_examples=30)
 @given(st.lists(TURN, min_size=10, max_size=25))
 def test_between_compactions_a_request_begins_with_the_one_before(script):
     chat = Chat(8_192)
-    earlier, reach = (), None
+    earlier, cutoffs = (), None
     for turn in script:
         for request in chat.play(*turn):
-            if chat.transcript.reach == reach:
+            if chat.transcript.cutoffs == cutoffs:
                 assert request.messages[: len(earlier) - 1] == earlier[:-1]
-            earlier, reach = request.messages, chat.transcript.reach
+            earlier, cutoffs = request.messages, chat.transcript.cutoffs

@@ -1,7 +1,8 @@
 import pytest
 
-from chat import llm, loop
+from chat import llm
 from chat.llm.values import ChatMessage, Endpoint, Request
+from chat.runtime import loop
 
 
 @pytest.fixture

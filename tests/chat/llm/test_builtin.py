@@ -10,11 +10,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from chat import connections, llm, loop
+from chat import connections, llm
 from chat.llm import ModelError, TooLong, builtin, discovery
 from chat.llm.builtin import MAIN, STARTER, conversion, hub, process
 from chat.llm.builtin.downloads import Downloads
 from chat.llm.values import ChatMessage, Endpoint, Request
+from chat.runtime import loop
 
 BUILTIN = Endpoint("builtin", "", STARTER.name, STARTER.window)
 NEW_CHAT = SimpleNamespace(model_id=None)
@@ -120,11 +121,11 @@ def test_a_failed_download_is_told_and_can_be_tried_again(empty_cache, monkeypat
 
 
 def test_a_command_goes_by_what_is_on_disk_and_downloads_nothing(db, empty_cache, tmp_path):
-    target = connections.resolve(NEW_CHAT)
-    loop.run(connections.prepare(target))
-    assert (target.window, target.writes_summaries, target.uses_tools) == (2048, False, False)
+    profile = connections.resolve(NEW_CHAT)
+    loop.run(connections.prepare(profile))
+    assert (profile.window, profile.writes_summaries, profile.uses_tools) == (2048, False, False)
     assert not any(tmp_path.iterdir())
 
     MAIN.path.touch()
-    target = connections.resolve(NEW_CHAT)
-    assert (target.window, target.writes_summaries, target.uses_tools) == (8192, True, True)
+    profile = connections.resolve(NEW_CHAT)
+    assert (profile.window, profile.writes_summaries, profile.uses_tools) == (8192, True, True)

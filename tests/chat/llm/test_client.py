@@ -2,9 +2,10 @@ import json
 
 import pytest
 
-from chat import llm, loop
+from chat import llm
 from chat.llm import ModelError, TooLong, patience
 from chat.llm.values import ChatMessage, Image, Reasoning, Request, Text, ToolSchema, Usage
+from chat.runtime import loop
 from tests.scripted import Error, Reply
 
 every_protocol = pytest.mark.parametrize("provider", ["compatible", "anthropic", "ollama"])

@@ -1,8 +1,8 @@
 import pytest
 
-from chat import loop
 from chat.llm import discovery, providers
 from chat.llm.values import Endpoint
+from chat.runtime import loop
 
 
 @pytest.mark.parametrize(

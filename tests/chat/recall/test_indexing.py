@@ -2,9 +2,10 @@ import pytest
 from django.utils import timezone
 
 from chat import recall
-from chat.actions import erasure, upkeep
-from chat.actions.locking import changing
+from chat.actions import erasure
+from chat.models.locking import changing
 from chat.recall import indexing
+from chat.replies import upkeep
 from knowledge.models import Passage, Source
 from knowledge.search import embedding
 from knowledge.search import indexing as passages

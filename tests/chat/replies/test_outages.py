@@ -7,10 +7,11 @@ import pytest
 from django.db import OperationalError
 from django.utils import timezone
 
-from chat import events, tasks
+from chat import tasks
 from chat.actions import compactions, messages
 from chat.models import Message, Piece, SummaryJob
 from chat.replies import live, records, runner, threads
+from chat.runtime import events
 from tests.scripted import Reply
 from tests.support.histories import history
 from tests.support.talking import ask, settle

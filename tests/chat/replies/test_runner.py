@@ -10,9 +10,9 @@ from django.utils import timezone
 from chat import tasks
 from chat.actions import compactions, files, messages
 from chat.context import wording
-from chat.errors import Refusal
 from chat.models import Message
 from chat.replies.requests import Terms, prepare
+from chat.runtime.errors import Refusal
 from chat.state import transcripts
 from tests.scripted import Error, Reply
 from tests.support.histories import history, prose
@@ -163,7 +163,7 @@ def test_usage_is_added_up_for_cost_but_not_for_the_meter(model, chat):
     model.script(*[Reply(calls=[("search_chat", {"query": "x"})])] * 3, "Done.")
     reply = ask(chat, prose(300))
     assert reply.prompt_tokens == sum(request.tokens for request in model.requests)
-    used = transcripts.situation(chat).meter.used
+    used = transcripts.context_state(chat).meter.used
     assert used == pytest.approx(model.requests[-1].tokens, rel=0.05)
 
 
@@ -182,7 +182,7 @@ def test_counts_are_within_five_percent_after_three_replies(model, chat, sentenc
     for _ in range(3):
         ask(chat, sentence * 2)
     history(chat, [(sentence * 10, sentence * 20)])
-    predicted = transcripts.situation(chat)
+    predicted = transcripts.context_state(chat)
     ask(chat, "?")
     counted = predicted.budget.calibration.predict(predicted.size)
     assert counted == pytest.approx(model.requests[-1].tokens, rel=0.05)

@@ -2,7 +2,7 @@ import pytest
 
 from chat.actions import tools as actions
 from chat.models import ToolServer
-from chat.tools import outside, rounds
+from chat.tools import mcp, rounds
 from tests.support import workshop
 
 
@@ -18,7 +18,7 @@ def roomy(db, model, monkeypatch):
     monkeypatch.setattr(rounds, "POLL_SECONDS", 0.01)
     yield
     for server in ToolServer.objects.all():
-        outside.disconnect(server.pk)
+        mcp.disconnect(server.pk)
 
 
 @pytest.fixture

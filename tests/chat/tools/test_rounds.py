@@ -6,8 +6,8 @@ import pytest
 from chat import tools
 from chat.actions import erasure
 from chat.actions import tools as actions
-from chat.errors import Refusal
 from chat.models import Message
+from chat.runtime.errors import Refusal
 from chat.tools import records, results, rounds
 from tests.support.processes import eventually
 from tests.support.workshop import asking, open_turn, run, run_one, start_round

@@ -9,8 +9,8 @@ from django.urls import reverse
 from chat import connections, tools
 from chat.actions import compactions, conversations
 from chat.actions import tools as actions
-from chat.errors import Refusal
 from chat.models import ToolServer
+from chat.runtime.errors import Refusal
 from chat.state import transcripts
 from tests.support.histories import history
 from tests.support.processes import free_port
@@ -106,10 +106,10 @@ def test_a_model_without_tools_is_offered_none(chat):
 
 
 def test_schemas_count_in_the_meter_of_that_chat_only(chat, owner):
-    other, before = conversations.start(owner), transcripts.situation(chat).meter.used
+    other, before = conversations.start(owner), transcripts.context_state(chat).meter.used
     actions.switch_on(chat, listed(owner, "Shop", "add"))
-    assert transcripts.situation(chat).meter.used > before
-    assert transcripts.situation(other).meter.used == before
+    assert transcripts.context_state(chat).meter.used > before
+    assert transcripts.context_state(other).meter.used == before
 
 
 @pytest.mark.parametrize(

@@ -3,10 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from chat import sample
 from chat.actions import compactions, erasure, files, pins
 from chat.replies.previews import preview
-from chat.transfer import exporting
+from chat.transfer import exporting, sample
 from tests.support.exports import asking, bring, bring_one, plain, result, texts
 
 

@@ -119,14 +119,14 @@ def test_the_zip_brings_no_file_of_a_message_forgotten_since_its_json_came(owner
 
 def test_a_chat_that_is_cleared_during_the_counting_is_counted_again(owner, monkeypatch):
     chat = bring_one(owner, plain(*SAID[:4]))
-    count = storing.Arrival._count
+    count = storing.ChatImport._count
 
-    def count_then_clear(arrival):
-        count(arrival)
+    def count_then_clear(chat_import):
+        count(chat_import)
         if chat.messages.exists():
             erasure.clear(chat)
 
-    monkeypatch.setattr(storing.Arrival, "_count", count_then_clear)
+    monkeypatch.setattr(storing.ChatImport, "_count", count_then_clear)
     assert texts(bring_one(owner, plain(*SAID))) == SAID[4:]
 
 

@@ -5,8 +5,8 @@ import pytest
 from django.core.files.base import ContentFile
 from django.utils import timezone
 
-from chat.errors import Refusal
 from chat.models import Conversation, ImportJob, UploadChunk
+from chat.runtime.errors import Refusal
 from chat.transfer import jobs
 from tests.support.exports import bring_one, plain
 from tests.support.traces import traces

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from chat.errors import Refusal
 from chat.models import Conversation
+from chat.runtime.errors import Refusal
 from chat.transfer import records
 from tests.support.exports import bring, chatgpt_line, plain, texts, zipped
 

@@ -7,9 +7,9 @@ from django.contrib.auth.models import User
 from django.test import Client
 from django.utils import timezone
 
-from chat import events
 from chat.actions import conversations, files
 from chat.models import Message
+from chat.runtime import events
 from knowledge.models import Blob
 from project.accounts.models import Invitation
 

@@ -2,7 +2,7 @@ import httpx
 import pytest
 from django.conf import settings
 
-from chat import loop
+from chat.runtime import loop
 from project import asgi
 
 

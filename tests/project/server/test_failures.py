@@ -5,7 +5,7 @@ from django.db import connection
 
 from chat.actions import erasure
 from chat.models import Conversation
-from chat.views import composer
+from chat.web.views import composer
 
 
 def send(client, chat):

@@ -4,7 +4,7 @@ import itertools
 from django.conf import settings
 from django.templatetags.static import static
 
-from chat import loop
+from chat.runtime import loop
 from chat.transfer import exporting
 from project import asgi
 from project.server import health

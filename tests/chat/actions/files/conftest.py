@@ -1,8 +1,8 @@
 import pytest
 
 from chat.models import Message
-from chat.pages.files import groups
 from chat.state import transcripts
+from chat.web.pages.files import groups
 from knowledge.models import File
 from tests.support import talking
 
@@ -28,7 +28,7 @@ def panel(chat):
     """The names under each heading that has any."""
 
     def panel():
-        found = groups(chat, transcripts.reach(chat))
+        found = groups(chat, transcripts.cutoffs(chat))
         return {
             group: [File.objects.get(pk=each.file_id).name for each in listed]
             for group in ("attached", "removed", "excluded")

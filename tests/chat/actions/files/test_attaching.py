@@ -4,9 +4,9 @@ import pytest
 
 from chat import connections
 from chat.actions import branches, compactions, files, messages
-from chat.errors import Refusal
 from chat.models import LanguageModel, Message
-from chat.pages import files as shown
+from chat.runtime.errors import Refusal
+from chat.web.pages import files as shown
 from knowledge.models import Blob, File
 from tests.support import samples
 from tests.support.talking import settle

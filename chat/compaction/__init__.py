@@ -1,0 +1,1 @@
+"""Shortening a chat: applying a plan, and writing and composing its summary."""

@@ -1,0 +1,145 @@
+"""Asks the summarising model, holding the job's lease and making way for replies meanwhile."""
+
+import time
+from collections.abc import Coroutine, Sequence
+from concurrent import futures
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from typing import Any, TypeVar
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from chat import connections, llm
+from chat.connections import ModelProfile
+from chat.context import notes
+from chat.context.budget import Budget
+from chat.context.notes import Utterance
+from chat.context.values import Statement
+from chat.llm.values import Completion, Request
+from chat.models import Message, SummaryJob
+from chat.runtime import loop
+from chat.state import transcripts
+from knowledge.tokens import count
+
+T = TypeVar("T")
+
+# Models overlook more of a longer text, and a shorter call is cheaper to lose.
+LONGEST_READ = 32_000
+SHORTEST_READ = 200
+MODEST_REPLY = 1_024
+# A summarising model may never have answered a chat, which is how counts get corrected.
+FILL = 0.85
+WATCH_SECONDS = 0.1
+RENEW_SECONDS = 1
+# A reply that has been silent this long, on a server of unknown slots, is probably queued.
+PATIENCE = timedelta(seconds=2)
+
+
+class LeaseLost(Exception):
+    """The job was cancelled, or something that it read has been erased."""
+
+
+class _MadeWay(Exception):
+    pass
+
+
+@dataclass
+class Spent:
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    seconds: float = 0
+
+
+class Summariser:
+    profile: ModelProfile
+    budget: Budget
+    room: int  # for the sources of one request
+
+    def __init__(self, job: SummaryJob) -> None:
+        self.job = job
+        self.renewed = time.monotonic()
+        self.spent = Spent()
+        self.chat_profile = connections.resolve(job.conversation)
+        self._fit(self._ready())
+
+    def ask(self, sources: Sequence[Utterance], tokens: int, *, merging: bool) -> list[Statement]:
+        """Notes of about `tokens`. The rest of the allowance is for a model that thinks first."""
+        reply = self.budget.reply
+        request = notes.request(
+            sources, min(tokens, reply // 2), reply, focus=self.job.focus, merging=merging
+        )
+        started = time.monotonic()
+        answer = self._complete(request)
+        self.spent.seconds += time.monotonic() - started
+        if answer.usage:
+            self.spent.prompt_tokens += answer.usage.prompt
+            self.spent.completion_tokens += answer.usage.completion
+        return notes.read(answer, sources)
+
+    def read_less(self, error: llm.TooLong, than: int) -> bool:
+        """After the server refused a request as too long. False if no less would be of use."""
+        if error.is_window and error.limit and error.limit < self.profile.window:
+            connections.learn_window(self.profile, error.limit)
+            self.chat_profile = connections.resolve(self.job.conversation)
+            self._fit(connections.summariser(self.chat_profile))
+            if self.room < than:
+                return True
+        if not error.limit and self.budget.reply > MODEST_REPLY:  # It may be the cause.
+            self.budget = replace(self.budget, reply=max(self.budget.reply // 4, MODEST_REPLY))
+        self.room = min(self.room, than) // 2
+        return self.room >= SHORTEST_READ
+
+    def _fit(self, profile: ModelProfile) -> None:
+        self.profile, self.budget = profile, transcripts.budget(self.job.conversation, profile)
+        free = int(self.budget.room * FILL) - notes.PROMPT_TOKENS - count(self.job.focus)
+        self.room = max(min(free, LONGEST_READ), SHORTEST_READ)
+
+    def _ready(self) -> ModelProfile:
+        if not self.chat_profile.ready:
+            self._watch(connections.prepare(self.chat_profile), makes_way=False)
+            self.chat_profile = connections.resolve(self.job.conversation)
+        if not (profile := connections.summariser(self.chat_profile)).ready:
+            self._watch(connections.prepare(profile), makes_way=False)
+        return connections.summariser(self.chat_profile)
+
+    def _complete(self, request: Request) -> Completion:
+        may_block = not self.profile.hosted and self.profile.slots in (1, None)
+        while True:
+            try:
+                return self._watch(llm.complete(self.profile.endpoint, request), may_block)
+            except _MadeWay:
+                while self._blocked().exists():
+                    self._renew()
+                    time.sleep(WATCH_SECONDS)
+
+    def _watch(self, work: Coroutine[Any, Any, T], makes_way: bool) -> T:
+        future = loop.submit(work)
+        try:
+            while not futures.wait([future], WATCH_SECONDS).done:
+                self._renew()
+                if makes_way and self._blocked().exists():
+                    raise _MadeWay
+            return future.result()
+        finally:
+            future.cancel()
+
+    def _renew(self) -> None:
+        if time.monotonic() - self.renewed > RENEW_SECONDS:
+            self.renewed = time.monotonic()
+            if not self.job.renew():
+                raise LeaseLost
+
+    def _replies(self) -> QuerySet[Message]:
+        """Those that are asking the same server now."""
+        same_server = Q(conversation__model__connection=self.profile.connection_id)
+        if self.job.conversation.model_id is None:
+            same_server |= Q(conversation__model=None)
+        asking = Q(status=Message.Status.RUNNING, waits_for__in=["", Message.Wait.ANSWER])
+        return Message.objects.filter(same_server, asking)
+
+    def _blocked(self) -> QuerySet[Message]:
+        if self.profile.slots == 1:
+            return self._replies()
+        asked = timezone.now() - PATIENCE
+        return self._replies().filter(text="", reasoning="", tool_calls=None, created_at__lt=asked)

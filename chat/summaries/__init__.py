@@ -1,1 +1,0 @@
-"""Writing pieces of summary ahead of time, and composing a summary from what is at hand."""

@@ -1,0 +1,1 @@
+"""Views, the socket, and what both render."""

@@ -1,0 +1,192 @@
+"""A stretch of a chat's branch with its markers, read in a fixed number of queries."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
+from django.db.models import (
+    F,
+    OuterRef,
+    QuerySet,
+    Subquery,
+    Sum,
+)
+from django.db.models.functions import Least
+
+from chat.context.values import Cutoffs
+from chat.models import Attachment, Compaction, Conversation, Message, ToolCall
+from chat.models.compiled import compiled
+from chat.state import transcripts
+from chat.web.pages import sources
+
+PAGE = 20
+PAGE_CHARACTERS = 20_000
+SHOWN_RESULT_TOKENS = 500
+CALL_MARKUP = 500  # characters around each tool call
+LEAD_IN = 6  # messages shown above one that was linked to
+
+# Past these, a message shows its start and offers the rest.
+SHOWN_CHARACTERS = {Message.Role.USER.value: 3_000, Message.Role.ASSISTANT.value: 100_000}
+
+
+@dataclass(frozen=True, slots=True)
+class Versions:
+    number: int
+    count: int
+    previous: int | None
+    next: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """A message with what the page shows around it."""
+
+    message: Message
+    attachments: list[Attachment]
+    calls: list[ToolCall]
+    versions: Versions | None
+    sources: sources.Sources
+
+    @property
+    def opening(self) -> str:
+        return self.message.text[: SHOWN_CHARACTERS[self.message.role]]
+
+    @property
+    def is_long(self) -> bool:
+        too_long = len(self.message.text) > SHOWN_CHARACTERS[self.message.role]
+        return too_long and self.message.status != Message.Status.RUNNING
+
+
+@dataclass(frozen=True, slots=True)
+class Stretch:
+    """`older` and `newer` are its first and last depth, where the branch goes on beyond them."""
+
+    entries: list[Item | Compaction]
+    older: int | None
+    newer: int | None
+    last_id: int | None
+    cutoffs: Cutoffs
+
+
+def latest(conversation: Conversation) -> Stretch:
+    return _stretch(conversation, _page(conversation.branch().reverse())[::-1])
+
+
+def before(conversation: Conversation, depth: int) -> Stretch:
+    return _stretch(conversation, _before(conversation, depth, PAGE))
+
+
+def after(conversation: Conversation, depth: int) -> Stretch:
+    return _stretch(conversation, _page(conversation.branch().filter(depth__gt=depth)))
+
+
+def around(conversation: Conversation, depth: int | None) -> Stretch:
+    """The end of the branch stands in for a depth that it does not have."""
+    if depth is None or not (following := _page(conversation.branch().filter(depth__gte=depth))):
+        return latest(conversation)
+    return _stretch(conversation, _before(conversation, depth, LEAD_IN) + following)
+
+
+def items(conversation: Conversation, messages: Collection[Message]) -> list[Item]:
+    ids = tuple(message.pk for message in messages)
+    attachments, calls = _attachments(ids), _calls(ids)
+    versions = _versions(conversation, messages)
+    found = sources.of(conversation, messages)
+    return [
+        Item(
+            message,
+            [each for each in attachments if each.message_id == message.pk],
+            [each for each in calls if each.message_id == message.pk],
+            versions.get(message.pk),
+            found[message.pk],
+        )
+        for message in messages
+    ]
+
+
+def markers(conversation: Conversation, first: int | None, last: int | None) -> list[Compaction]:
+    """Those shown between two depths. None stands for an end of the branch."""
+    shown = conversation.markers().filter(shown_after__gte=first or 0)
+    if last is not None:
+        shown = shown.filter(shown_after__lte=last)
+    return sorted(shown, key=lambda marker: (marker.shown_after, marker.pk))
+
+
+def last_id(conversation: Conversation) -> int | None:
+    last = transcripts.last_message(conversation)
+    return last.pk if last else None
+
+
+def _before(conversation: Conversation, depth: int, size: int) -> list[Message]:
+    return _page(conversation.branch().filter(depth__lt=depth).reverse(), size)[::-1]
+
+
+def _page(messages: QuerySet[Message], size: int = PAGE) -> list[Message]:
+    page: list[Message] = []
+    characters = 0
+    for message in messages.annotate(call_characters=_call_characters())[:size]:
+        page.append(message)
+        characters += min(len(message.text), SHOWN_CHARACTERS[message.role])
+        characters += len(message.reasoning) + (message.call_characters or 0)
+        if characters > PAGE_CHARACTERS and len(page) > 1:
+            break
+    return page
+
+
+def _call_characters() -> Subquery:
+    """About how much a message's tool calls put on the page, without reading their text."""
+    tokens = F("said_tokens") + F("call_tokens") + Least("sent_tokens", SHOWN_RESULT_TOKENS)
+    calls = ToolCall.objects.filter(message=OuterRef("pk")).values("message")
+    return Subquery(calls.annotate(size=Sum(4 * tokens + CALL_MARKUP)).values("size"))
+
+
+def _stretch(conversation: Conversation, messages: list[Message]) -> Stretch:
+    end = last_id(conversation)
+    if not messages:
+        return Stretch([], None, None, end, Cutoffs())
+    older = messages[0].depth or None
+    newer = None if messages[-1].pk == end else messages[-1].depth
+    entries: list[Item | Compaction] = [
+        *items(conversation, messages),
+        *markers(conversation, older, newer),
+    ]
+    entries.sort(
+        key=lambda each: each.message.depth if isinstance(each, Item) else each.shown_after
+    )
+    return Stretch(entries, older, newer, end, transcripts.cutoffs(conversation))
+
+
+def _versions(conversation: Conversation, messages: Collection[Message]) -> dict[int, Versions]:
+    others: dict[tuple[Any, ...], list[int]] = defaultdict(list)
+    for pk, parent, role in _aside(conversation.pk, tuple(each.depth for each in messages)):
+        others[parent, role].append(pk)
+    versions = {}
+    for message in messages:
+        if siblings := others.get((message.parent_id, message.role)):
+            older = [pk for pk in siblings if pk < message.pk]
+            newer = [pk for pk in siblings if pk > message.pk]
+            versions[message.pk] = Versions(
+                number=len(older) + 1,
+                count=len(siblings) + 1,
+                previous=max(older, default=None),
+                next=min(newer, default=None),
+            )
+    return versions
+
+
+@compiled
+def _aside(chat: UUID, depths: tuple[int, ...]) -> QuerySet[Message, tuple[int, int | None, str]]:
+    aside = Message.objects.filter(conversation=chat, on_branch=False, depth__in=depths)
+    return aside.values_list("pk", "parent", "role")
+
+
+@compiled
+def _attachments(messages: tuple[int, ...]) -> QuerySet[Attachment]:
+    return Attachment.objects.with_outlines().filter(message__in=messages)
+
+
+@compiled
+def _calls(messages: tuple[int, ...]) -> QuerySet[ToolCall]:
+    return ToolCall.objects.defer("whole", "echo").filter(message__in=messages)

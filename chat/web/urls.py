@@ -1,0 +1,29 @@
+from chat.web.views import (
+    chats,
+    compactions,
+    composer,
+    connections,
+    files,
+    messages,
+    pins,
+    receipts,
+    search,
+    styles,
+    tools,
+    transfer,
+)
+
+urlpatterns = [
+    *chats.urlpatterns,
+    *compactions.urlpatterns,
+    *composer.urlpatterns,
+    *connections.urlpatterns,
+    *files.urlpatterns,
+    *messages.urlpatterns,
+    *pins.urlpatterns,
+    *receipts.urlpatterns,
+    *search.urlpatterns,
+    *styles.urlpatterns,
+    *tools.urlpatterns,
+    *transfer.urlpatterns,
+]

@@ -1,0 +1,211 @@
+"""The owner's Models page, and a chat's choice of model."""
+
+from itertools import groupby
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path, reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django_htmx.http import HttpResponseClientRefresh
+
+from chat import connections
+from chat.actions import connections as actions
+from chat.actions.conversations import switch_model
+from chat.llm import builtin
+from chat.llm.providers import PRESETS
+from chat.models import Connection, LanguageModel
+from chat.runtime.errors import Refusal
+from chat.web.views.access import own_chat, owner_only
+from chat.web.views.connection_forms import ConnectionForm, ModelForm, NewModelForm
+from chat.web.views.responses import done, go_to, notice
+
+
+@owner_only
+@require_safe
+def overview(request: HttpRequest) -> HttpResponse:
+    startup = connections.startup_model()
+    models = connections.available().order_by("connection", "name")
+    listed = {key: list(group) for key, group in groupby(models, lambda m: m.connection_id)}
+    shown = [startup.connection, *Connection.objects.filter(startup=False).order_by("pk")]
+    context = {
+        "connections": [(connection, listed.get(connection.pk, [])) for connection in shown],
+        "default": connections.default_model() or startup,
+        "presets": PRESETS,
+    }
+    return render(request, "chat/models/overview.html", context)
+
+
+@owner_only
+@require_http_methods(["GET", "POST"])
+def edit_connection(request: HttpRequest, id: int = 0, provider: str = "") -> HttpResponse:
+    if provider in PRESETS:
+        preset = PRESETS[provider]
+        connection = Connection(provider=provider, name=preset.label, url=preset.url)
+    else:
+        connection = get_object_or_404(Connection, pk=id, startup=False)
+    form = ConnectionForm(request.POST or None, instance=connection)
+    if "test" in request.POST:
+        if not form.is_valid():
+            raise Refusal(str(next(iter(form.errors.values()))[0]))
+        return _tested(request, connection)
+    if form.is_valid():
+        actions.save_connection(connection)
+        return redirect("models") if id else redirect("add-model", connection.pk)
+    return render(request, "chat/models/connection.html", {"form": form})
+
+
+@owner_only
+@require_POST
+def test_connection(request: HttpRequest, id: int) -> HttpResponse:
+    connection = _connection(id)
+    if model := connections.available().filter(connection=connection).first():
+        actions.try_model(model)
+        return notice(request, _("The connection works: %(name)s answered.") % {"name": model})
+    return _tested(request, connection)
+
+
+def _tested(request: HttpRequest, connection: Connection) -> HttpResponse:
+    count = len(actions.offered_models(connection))
+    text = ngettext(
+        "The connection works, and offers %(count)d model.",
+        "The connection works, and offers %(count)d models.",
+        count,
+    )
+    return notice(request, text % {"count": count})
+
+
+@owner_only
+@require_POST
+def choose_summariser(request: HttpRequest, id: int) -> HttpResponse:
+    connection = _connection(id)
+    chosen = request.POST.get("summariser", "")
+    models = {str(model.pk): model for model in connection.language_models.all()}
+    connection.summariser = models.get(chosen)
+    actions.save_connection(connection)
+    return notice(request, _("Saved."))
+
+
+@owner_only
+@require_POST
+def remove_connection(request: HttpRequest, id: int) -> HttpResponse:
+    actions.remove(get_object_or_404(Connection, pk=id, startup=False))
+    return HttpResponseClientRefresh()
+
+
+@owner_only
+@require_http_methods(["GET", "POST"])
+def add_model(request: HttpRequest, id: int) -> HttpResponse:
+    connection = _connection(id)
+    if not connection.url:
+        raise Http404
+    form = NewModelForm(request.POST or None)
+    if form.is_valid():
+        actions.add_model(connection, form.cleaned_data["name"])
+        return redirect("models")
+    return render(request, "chat/models/add.html", {"connection": connection, "form": form})
+
+
+@owner_only
+@require_safe
+def offered_models(request: HttpRequest, id: int) -> HttpResponse:
+    connection = _connection(id)
+    added = set(connection.language_models.values_list("name", flat=True))
+    try:
+        names = [name for name in actions.offered_models(connection) if name not in added]
+    except Refusal as refusal:
+        return render(request, "chat/models/offered.html", {"problem": refusal})
+    return render(request, "chat/models/offered.html", {"names": names})
+
+
+@owner_only
+@require_http_methods(["GET", "POST"])
+def edit_model(request: HttpRequest, id: int) -> HttpResponse:
+    form = ModelForm(request.POST if request.method == "POST" else None, instance=_model(id))
+    if form.is_valid():
+        actions.save_model(form.instance, list(form.fields))
+        return redirect("models")
+    model = _model(id)  # as stored, since a form changes its instance even when it is invalid
+    context = {"form": form, "model": model, "startup": connections.startup_model()}
+    return render(request, "chat/models/model.html", context)
+
+
+@owner_only
+@require_POST
+def test_model(request: HttpRequest, id: int) -> HttpResponse:
+    model = _model(id)
+    actions.try_model(model)
+    messages.success(request, _("The connection works: %(name)s answered.") % {"name": model})
+    return HttpResponseClientRefresh()
+
+
+@owner_only
+@require_POST
+def make_default(request: HttpRequest, id: int) -> HttpResponse:
+    actions.make_default(_model(id))
+    return HttpResponseClientRefresh()
+
+
+@owner_only
+@require_POST
+def remove_model(request: HttpRequest, id: int) -> HttpResponse:
+    if connections.is_startup(model := _model(id)):
+        raise Http404
+    actions.remove(model)
+    return go_to(request, reverse("models"))
+
+
+@owner_only
+@require_http_methods(["GET", "POST"])
+def download(request: HttpRequest) -> HttpResponse:
+    """Starts the built-in model's download. The Models page, having no socket, also polls it."""
+    if request.method == "POST":
+        builtin.downloads.begin()
+    return render(request, "chat/models/download.html")
+
+
+@require_http_methods(["GET", "POST"])
+def pick(request: HttpRequest, id: UUID) -> HttpResponse:
+    conversation = own_chat(request, id)
+    if request.method == "GET":
+        context = {
+            "conversation": conversation,
+            "current": connections.resolve(conversation),
+            "choices": connections.choices(),
+        }
+        return render(request, "chat/models/choices.html", context)
+    models = {str(model.pk): model for model in connections.available()}
+    if not (model := models.get(request.POST.get("model", ""))):
+        raise Refusal(_("That model has been removed. Choose another."))
+    switch_model(conversation, None if connections.is_startup(model) else model)
+    return done()
+
+
+def _connection(id: int) -> Connection:
+    startup = connections.startup_model().connection
+    return startup if id == startup.pk else get_object_or_404(Connection, pk=id, startup=False)
+
+
+def _model(id: int) -> LanguageModel:
+    return get_object_or_404(connections.available(), pk=id)
+
+
+urlpatterns = [
+    path("settings/models/", overview, name="models"),
+    path("settings/models/download/", download, name="download-model"),
+    path("settings/models/<int:id>/", edit_model, name="model"),
+    path("settings/models/<int:id>/test/", test_model, name="test-model"),
+    path("settings/models/<int:id>/default/", make_default, name="make-default"),
+    path("settings/models/<int:id>/remove/", remove_model, name="remove-model"),
+    path("settings/connections/new/<slug:provider>/", edit_connection, name="new-connection"),
+    path("settings/connections/<int:id>/", edit_connection, name="connection"),
+    path("settings/connections/<int:id>/test/", test_connection, name="test-connection"),
+    path("settings/connections/<int:id>/summariser/", choose_summariser, name="summariser"),
+    path("settings/connections/<int:id>/remove/", remove_connection, name="remove-connection"),
+    path("settings/connections/<int:id>/add/", add_model, name="add-model"),
+    path("settings/connections/<int:id>/offered/", offered_models, name="offered-models"),
+    path("chat/<uuid:id>/model/", pick, name="pick-model"),
+]

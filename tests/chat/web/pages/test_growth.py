@@ -1,0 +1,73 @@
+import re
+
+import pytest
+from django.test.html import parse_html
+from django.utils.html import strip_tags
+from hypothesis import given
+from hypothesis import strategies as st
+
+from chat.web.pages import markdown
+from chat.web.pages.growth import GrowingText
+
+BLOCKS = [
+    "# A heading",
+    "Words with **weight**, `code` and [a link](https://example.com).",
+    "1. one\n2. two\n\n3. three\n   - nested",
+    "```python\nx = 1\n\n# not a heading\n```",
+    "| a | b |\n|---|---|\n| 1 | 2 |",
+    "> quoted\n> twice",
+    "$$\nx\n=\n\ny\n$$",
+    "---",
+]
+
+
+def blocks_of(html):
+    return parse_html(f"<div>{html}</div>").children
+
+
+def shown_after(parts):
+    """The blocks on the page, as static/js/live.js would leave them."""
+    text, page = GrowingText(), []
+    for part in parts:
+        text.add(part)
+        frame = text.frame()
+        page[frame.keep :] = blocks_of(frame.html)
+    return page
+
+
+def cut(text, size):
+    return [text[start : start + size] for start in range(0, len(text), size)]
+
+
+@given(st.lists(st.sampled_from(BLOCKS), max_size=5), st.integers(1, 40))
+def test_however_a_reply_is_cut_it_ends_as_it_would_render_whole(blocks, size):
+    text = "\n\n".join([*blocks, "The end."])
+    assert shown_after(cut(text, size)) == blocks_of(markdown.render(text))
+
+
+@pytest.mark.parametrize("block", BLOCKS[:2] + BLOCKS[3:5])
+def test_half_written_markup_is_never_shown(block):
+    text = GrowingText()
+    for character in block:
+        text.add(character)
+        shown = strip_tags(text.frame().html).replace("# not", "").replace("#", "", block[0] == "`")
+        assert not re.search(r"[*`|#]|\]\(", shown)
+
+
+@pytest.mark.parametrize(
+    ("opening", "line"), [("```python\n", "x{} = 1\n"), ("", "- x{}\n"), ("", "x{}\n\n")]
+)
+def test_a_long_reply_costs_no_more_per_line_than_a_short_one(opening, line):
+    def lines(count):
+        return [opening, *cut("".join(map(line.format, range(count))), 200)]
+
+    def characters_sent(count):
+        text, sent = GrowingText(), 0
+        for part in lines(count):
+            text.add(part)
+            sent += len(text.frame().html)
+        return sent
+
+    assert characters_sent(2000) < 5 * characters_sent(500)
+    shown = "".join(map(str, shown_after(lines(1000))))
+    assert re.findall(r"x(\d+)", shown) == [str(number) for number in range(1000)]

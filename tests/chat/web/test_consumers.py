@@ -1,0 +1,52 @@
+import pytest
+from asgiref.testing import ApplicationCommunicator
+from channels.layers import get_channel_layer
+
+from chat.runtime import loop
+from chat.web.consumers import ChatConsumer
+
+
+@pytest.fixture
+def consumer():
+    return ChatConsumer()
+
+
+async def opened(consumer, chat):
+    scope = {
+        "type": "websocket",
+        "user": chat.owner,
+        "url_route": {"kwargs": {"id": chat.pk}},
+        "cookies": {},
+        "headers": [],
+    }
+    socket = ApplicationCommunicator(consumer, scope)
+    await socket.send_input({"type": "websocket.connect"})
+    await socket.receive_output(20)
+    return socket
+
+
+def test_nothing_is_sent_on_a_socket_that_was_closed_to_catch_up(consumer, chat):
+    async def sent():
+        socket = await opened(consumer, chat)
+        await consumer.events_lost({})
+        await consumer.send("A frame that was being drawn")
+        await socket.send_input({"type": "websocket.disconnect", "code": 1011})
+        await socket.wait(20)
+        return [socket.output_queue.get_nowait() for _ in range(socket.output_queue.qsize())]
+
+    assert loop.run(sent()) == [{"type": "websocket.close", "code": 1011}]
+
+
+def test_a_tab_that_leaves_while_redis_is_away_leaves_no_task(consumer, chat, monkeypatch):
+    async def away(group, channel):
+        raise ConnectionError
+
+    async def leave():
+        socket = await opened(consumer, chat)
+        await socket.send_input({"type": "websocket.disconnect", "code": 1000})
+        with pytest.raises(ConnectionError):
+            await socket.wait(20)
+        return [pump.cancelling() for pump in consumer.pumps]
+
+    monkeypatch.setattr(get_channel_layer(), "group_discard", away)
+    assert loop.run(leave()) == [1, 1]
