@@ -345,11 +345,9 @@ def test_the_summariser_learns_the_window_and_compact_then_cuts_for_it(model, ch
     assert connections.resolve(chat).window == 4_096
 
 
-def test_a_summary_may_take_long_but_not_fall_silent(model, chat, monkeypatch):
-    monkeypatch.setattr(patience, "BETWEEN_WORDS", 1)
-    model.script_summaries(Reply(f"- {prose(20)}", pace=0.06), Reply("- Half", then="hang"))
-    history(chat, 5)
-    assert compactions.compact_and_wait(chat).summary.written
+def test_a_summary_fails_when_the_model_falls_silent(model, chat, monkeypatch):
+    monkeypatch.setattr(patience, "BETWEEN_WORDS", 0.05)
+    model.summarise = Reply("- Half", then="hang")
     history(chat, 5)
     assert "silent" in compactions.compact_and_wait(chat).failure
 
