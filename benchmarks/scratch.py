@@ -11,15 +11,15 @@ from tests.support.services import Postgres
 
 
 @contextmanager
-def scratch_site(window, postgresql=False):
-    """Import models only inside it."""
+def scratch_site(window, postgresql=False, home=None):
+    """Set Django up and yield the model. A `home` is kept afterwards. Import models only inside."""
     with ExitStack() as stack:
         model = stack.enter_context(ScriptedModel(window=window))
         os.environ.update(
             DJANGO_SETTINGS_MODULE="project.settings",
             DATABASE_URL=stack.enter_context(Postgres()).url() if postgresql else "",
             REDIS_URL="",
-            LONGTHREAD_HOME=stack.enter_context(TemporaryDirectory()),
+            LONGTHREAD_HOME=str(home) if home else stack.enter_context(TemporaryDirectory()),
             LONGTHREAD_MODEL_URL=model.url,
             LONGTHREAD_MODEL=model.name,
             LONGTHREAD_WINDOW=str(window),
