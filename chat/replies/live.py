@@ -8,8 +8,8 @@ from typing import Any
 from django.db import Error as DatabaseError
 
 from chat.models import Message
-from chat.replies.threads import in_order
 from chat.runtime import events
+from chat.runtime.threads import Priority, in_database
 from knowledge import leases, tokens
 
 PUSH_SECONDS = 0.05
@@ -40,6 +40,7 @@ class Live:
         self.reply = reply
         self.fields = {"text": Words.stored(reply.text), "reasoning": Words.stored(reply.reasoning)}
         self.grew = asyncio.Event()
+        self.saving = asyncio.Lock()
 
     @property
     def text(self) -> str:
@@ -87,12 +88,16 @@ class Live:
                 await self.save()
 
     async def save(self) -> None:
-        """Also renews the lease."""
-        changes, fields = self.unsaved(), dict(self.fields)
-        running = self.reply.held().filter(status=Message.Status.RUNNING)
-        if not await in_order(lambda: running.update(lease_until=leases.expiry(), **changes)):
-            raise Stopped
+        """Store the words so far and renew the lease, or raise `Stopped`."""
+        async with self.saving:
+            changes, fields = self.unsaved(), dict(self.fields)
+            if not await in_database(self._store, changes, priority=Priority.LEASE):
+                raise Stopped
         for name in fields.keys() & changes.keys():
             # Push once more, for a tab that loaded between the last push and this save.
             fields[name].saved, fields[name].pushed = len(changes[name]), 0
             self.grew.set()
+
+    def _store(self, changes: dict[str, Any]) -> int:
+        running = self.reply.held().filter(status=Message.Status.RUNNING)
+        return running.update(lease_until=leases.expiry(), **changes)

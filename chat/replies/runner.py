@@ -19,9 +19,9 @@ from chat.models import Message
 from chat.replies import overflow, records
 from chat.replies.live import Live, Stopped
 from chat.replies.requests import Held, NotAdmitted, Prepared, Terms, prepare
-from chat.replies.threads import in_database, urgently
 from chat.runtime import loop
 from chat.runtime.errors import Refusal
+from chat.runtime.threads import Priority, in_database
 
 Status, Wait = Message.Status, Message.Wait
 POLL_SECONDS = 0.1
@@ -86,7 +86,7 @@ class Runner:
                 with suppress(ObjectDoesNotExist):
                     await in_database(self.finish)
             finally:
-                await _end(saving)  # It has kept the lease while `finish` waited for its turn.
+                await _end(saving)  # It has kept the lease while `finish` waited in the queue.
 
     def finish(self) -> None:
         if self.sent and self.sent is not self.accounted:
@@ -156,7 +156,9 @@ class Runner:
 
     async def request(self) -> Prepared:
         while True:
-            ready = await urgently(prepare, self.reply, self.terms, self.sent)
+            ready = await in_database(
+                prepare, self.reply, self.terms, self.sent, priority=Priority.FIRST_WORD
+            )
             await self.wait_for("" if isinstance(ready, Prepared) else ready)
             if isinstance(ready, Prepared):
                 return ready

@@ -5,10 +5,9 @@ import logging
 from collections.abc import Sequence
 from typing import Any
 
-from channels.db import database_sync_to_async
-
 from chat.llm.values import Call, Echo
 from chat.models import Message, ToolCall
+from chat.runtime.threads import in_database
 from chat.tools import arguments, builtin, catalogue, mcp, records, results
 from chat.tools.results import Result, Status
 
@@ -24,14 +23,14 @@ async def run_round(
 ) -> None:
     """Give each of `calls` a result. Together, as sent, these take at most `room` tokens."""
     try:
-        rows = await database_sync_to_async(_begin)(reply, said, calls, echo)
+        rows = await in_database(_begin, reply, said, calls, echo)
         unfinished = [row for row in rows if row.status in ToolCall.UNFINISHED]
         room -= sum(row.sent_tokens for row in rows if row not in unfinished)
         async with asyncio.TaskGroup() as group:
             for row in unfinished:
                 group.create_task(_see_through(row, room // len(unfinished)))
     finally:
-        await asyncio.shield(database_sync_to_async(records.abandon)(reply.pk))
+        await asyncio.shield(in_database(records.abandon, reply.pk))
 
 
 def _begin(reply: Message, said: str, calls: Sequence[Call], echo: Echo | None) -> list[ToolCall]:
@@ -46,7 +45,7 @@ async def _see_through(call: ToolCall, room: int) -> None:
     except Exception:
         logger.exception("Tool call %s broke off", call.pk)
         return
-    await database_sync_to_async(records.finish)(call, result, room)
+    await in_database(records.finish, call, result, room)
 
 
 async def _approved(call: ToolCall) -> bool:
@@ -54,7 +53,7 @@ async def _approved(call: ToolCall) -> bool:
     status = ToolCall.objects.filter(pk=call.pk).values_list("status", flat=True)
     for _ in range(int(APPROVAL_SECONDS / POLL_SECONDS)):
         await asyncio.sleep(POLL_SECONDS)
-        if (answer := await database_sync_to_async(status.first)()) != Status.ASKING:
+        if (answer := await in_database(status.first)) != Status.ASKING:
             return answer == Status.RUNNING
     return False
 
@@ -62,10 +61,9 @@ async def _approved(call: ToolCall) -> bool:
 async def _run(call: ToolCall, values: dict[str, Any], room: int) -> Result:
     conversation = call.message.conversation
     # Looked up again: while the call waited, its server may have been switched off or unshared.
-    tool = (await database_sync_to_async(catalogue.tools)(conversation)).get(call.name)
+    tool = (await in_database(catalogue.tools, conversation)).get(call.name)
     if tool is None:
         return results.failure("not run, as this tool has been switched off.")
     if tool.switch:
         return await mcp.call(tool.switch.server, conversation.owner_id, tool.own_name, values)
-    read = database_sync_to_async(builtin.run, thread_sensitive=False)
-    return await read(call.message, call.name, values, room)
+    return await in_database(builtin.run, call.message, call.name, values, room)

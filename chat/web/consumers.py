@@ -5,7 +5,6 @@ import json
 import logging
 import time
 from collections.abc import Awaitable, Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from typing import Any
@@ -18,7 +17,7 @@ from django.utils import timezone, translation
 
 from chat.models import Conversation
 from chat.runtime import events
-from chat.runtime.threads import Urgency, in_turn
+from chat.runtime.threads import Priority, in_database
 from chat.web.middleware import zone_of
 from chat.web.pages.tab import Growth, Tab, View, update
 
@@ -35,7 +34,6 @@ SURROUNDINGS_SECONDS = 0.15
 RECONNECT = 1011  # a close code on which htmx connects again
 
 logger = logging.getLogger(__name__)
-tab_threads = ThreadPoolExecutor(6, "tab")
 
 
 @dataclass
@@ -71,7 +69,7 @@ class ChatConsumer(AsyncWebsocketConsumer):
         user, id = self.scope["user"], self.scope["url_route"]["kwargs"]["id"]
         assert user is not None
         own = Conversation.objects.filter(pk=id, owner=user.pk)
-        if not await in_turn(tab_threads, Urgency.ORDINARY, own.exists):
+        if not await in_database(own.exists):
             await self.close()
             return
         self.tab = Tab(id)
@@ -161,12 +159,12 @@ class ChatConsumer(AsyncWebsocketConsumer):
         self.timeline_due.clear()
         due, self.due = self.due, Due()
         if due.behind:
-            await self._push(Urgency.ORDINARY, lambda: self.tab.catch_up(due.version))
+            await self._push(Priority.ORDINARY, lambda: self.tab.catch_up(due.version))
         if due.messages:
-            await self._push(Urgency.FIRST_WORD, lambda: self.tab.messages(due.messages))
+            await self._push(Priority.FIRST_WORD, lambda: self.tab.messages(due.messages))
         if due.growth:
-            urgency = None if self.tab.opens(due.growth) else Urgency.ORDINARY
-            seconds = await self._push(urgency, lambda: self.tab.growth(due.growth))
+            priority = None if self.tab.opens(due.growth) else Priority.ORDINARY
+            seconds = await self._push(priority, lambda: self.tab.growth(due.growth))
             rest = min(REST_FACTOR * seconds, LONGEST_REST_SECONDS)
             await asyncio.sleep(max(rest, FRAME_SECONDS))
 
@@ -174,10 +172,11 @@ class ChatConsumer(AsyncWebsocketConsumer):
         await asyncio.sleep(SURROUNDINGS_SECONDS)
         self.surroundings_due.clear()
         parts, self.surroundings = self.surroundings, set()
-        await self._push(Urgency.SURROUNDINGS, lambda: "".join(part() for part in parts))
+        for part in parts:
+            await self._push(Priority.SURROUNDINGS, part)
 
-    async def _push(self, urgency: Urgency | None, render: Callable[[], str]) -> float:
-        """Returns the seconds that drawing took. With no urgency, it draws on the event loop."""
+    async def _push(self, priority: Priority | None, render: Callable[[], str]) -> float:
+        """Returns the seconds that drawing took. With no priority, it draws on the event loop."""
 
         def localised() -> tuple[str, float]:
             started = time.monotonic()
@@ -185,7 +184,7 @@ class ChatConsumer(AsyncWebsocketConsumer):
                 return render(), time.monotonic() - started
 
         html, seconds = (
-            localised() if urgency is None else await in_turn(tab_threads, urgency, localised)
+            localised() if priority is None else await in_database(localised, priority=priority)
         )
         if html:
             await self.send(html)

@@ -1,19 +1,15 @@
 """Django's ASGI handler, made cheap for synchronous views."""
 
 import asyncio
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import IO, Any
 
-from asgiref.sync import sync_to_async
 from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler
 from django.http.response import HttpResponseBase
 
-from chat.runtime.threads import Urgency, in_turn
+from chat.runtime.threads import in_database
 from project.server import limits
-
-THREADS = 16
 
 
 class Handler(ASGIHandler):
@@ -25,14 +21,11 @@ class Handler(ASGIHandler):
 
     def __init__(self) -> None:
         self.load_middleware(is_async=False)
-        self.threads = ThreadPoolExecutor(THREADS, "request")
 
     async def handle(self, scope: Any, receive: Any, send: Any) -> None:
         scope, receive = await limits.without_excess(scope, receive)
         with suppress(RequestAborted), await self.read_body(receive) as body:
-            response = await in_turn(
-                self.threads, Urgency.ORDINARY, lambda: self.respond(scope, body)
-            )
+            response = await in_database(self.respond, scope, body)
             if response.streaming:
                 await self.stream(response, receive, send)
             else:
@@ -55,6 +48,6 @@ class Handler(ASGIHandler):
             await asyncio.wait([sending])
         finally:
             leaving.cancel()
-            await sync_to_async(response.close)()
+            await in_database(response.close)
         if not sending.cancelled():
             sending.result()

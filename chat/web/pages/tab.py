@@ -122,13 +122,13 @@ class Tab:
             "state": state,
             "cutoffs": state.transcript.cutoffs,
         }
-        partials = [self._if_changed(name, context) for name in CONTEXT_PARTIALS]
         shown = timeline.markers(conversation, self.view.first, self.view.last)
         markers = [
             render_to_string("chat/timeline/marker.html", {**context, "compaction": each})
             for each in shown
         ]
-        return update("morph", _joined(partials)) + update("mark", _joined(markers))
+        partials = self._changed(CONTEXT_PARTIALS, context)
+        return update("morph", partials) + update("mark", _joined(markers))
 
     def chats(self) -> str:
         conversation = self._conversation()
@@ -137,17 +137,17 @@ class Tab:
             "conversation": conversation,
             "listing": listing.page(conversation.owner_id, size=size),
         }
-        return update("morph", self._if_changed("chat/list/list.html", context))
+        return update("morph", self._changed(["chat/list/list.html"], context))
 
     def _conversation(self) -> Conversation:
         return Conversation.load(self.conversation_id)
 
-    def _if_changed(self, template: str, context: dict[str, Any]) -> SafeString:
-        html = render_to_string(template, context)
-        if self._sent.get(template) == hash(html):
-            return SafeString()
-        self._sent[template] = hash(html)
-        return html
+    def _changed(self, templates: Iterable[str], context: dict[str, Any]) -> SafeString:
+        """Render the templates, and return those that differ from what the tab was last sent."""
+        rendered = {name: render_to_string(name, context) for name in templates}
+        changed = [html for name, html in rendered.items() if self._sent.get(name) != hash(html)]
+        self._sent |= {name: hash(html) for name, html in rendered.items()}
+        return _joined(changed)
 
     def _text_up_to(self, event: Growth) -> GrowingText | None:
         """The text that the event goes on with, or None if the reply has since moved on."""

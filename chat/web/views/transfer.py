@@ -1,8 +1,8 @@
 from collections.abc import AsyncIterator, Iterator
 from uuid import UUID
 
-from asgiref.sync import sync_to_async
 from django.conf import settings
+from django.db import DatabaseError, OperationalError
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
 from django.urls import path, reverse
@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from chat.runtime.errors import Refusal
+from chat.runtime.threads import in_database
 from chat.transfer import exporting, jobs, sample
 from chat.transfer.report import Report
 from chat.web.views.access import own_chat, signed_in
@@ -57,8 +58,16 @@ def export(request: HttpRequest, extension: str, id: UUID | None = None) -> Stre
 
 
 async def _streamed(parts: Iterator[str]) -> AsyncIterator[str]:
-    """Under ASGI, Django would gather a plain iterator into one list before sending any of it."""
-    while part := await sync_to_async(lambda: next(parts, ""))():
+    """Yield the parts as they are read. Under ASGI, Django would first gather a plain iterator."""
+
+    def read() -> str:
+        try:
+            return next(parts, "")
+        except OperationalError as error:
+            # A generator cannot resume, so a retry would pass half a file off as whole.
+            raise DatabaseError("The export lost its database.") from error
+
+    while part := await in_database(read):
         yield part
 
 

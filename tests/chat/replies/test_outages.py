@@ -4,14 +4,17 @@ from contextlib import suppress
 from datetime import timedelta
 
 import pytest
-from django.db import OperationalError
+from django.db import DatabaseError, OperationalError
 from django.utils import timezone
 
 from chat import tasks
 from chat.actions import compactions, messages
-from chat.models import Message, Piece, SummaryJob
-from chat.replies import live, records, runner, threads
-from chat.runtime import events
+from chat.models import Conversation, Message, Piece, SummaryJob
+from chat.replies import live, records, runner
+from chat.runtime import events, loop, threads
+from chat.tools import builtin
+from chat.tools import records as calls
+from chat.transfer import exporting
 from tests.scripted import Reply
 from tests.support.histories import history
 from tests.support.talking import ask, settle
@@ -95,3 +98,29 @@ def test_the_page_says_that_a_model_is_silent_and_offers_a_way_on(model, chat, c
     client.post(retry)
     settle()
     assert "At nine." in page()
+
+
+@pytest.mark.parametrize(
+    ("owner_of_step", "step"),
+    [(live.Live, "_store"), (calls, "begin"), (builtin, "run"), (calls, "finish")],
+)
+def test_a_tool_round_waits_out_an_outage(model, chat, monkeypatch, owner_of_step, step):
+    monkeypatch.setattr(threads, "RETRY_SECONDS", 0)
+    model.resize(16_384)
+    fail_once(monkeypatch, owner_of_step, step)
+    model.script(Reply("Looking.", calls=[("read_file", {"name": "times.txt"})]), "At nine.")
+    reply = ask(chat, "When?")
+    assert (reply.status, reply.text) == ("done", "At nine.")
+    call = reply.tool_calls.get()
+    assert "no file" in call.sent
+    assert model.requests[-1].messages[-1]["content"] == call.sent
+
+
+def test_an_export_that_loses_its_database_fails_and_does_not_end_early(client, chat, monkeypatch):
+    async def read(response):
+        return [part async for part in response]
+
+    Conversation.objects.update(active_at=timezone.now())
+    fail_once(monkeypatch, exporting, "snapshot")
+    with pytest.raises(DatabaseError, match="export lost its database"):
+        loop.run(read(client.get("/export.json")))

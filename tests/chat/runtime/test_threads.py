@@ -1,92 +1,114 @@
 import asyncio
 import threading
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
+from django.db import OperationalError
 from django.utils import translation
 
 from chat.runtime import loop, threads
-from chat.runtime.threads import Urgency, in_turn
+from chat.runtime.threads import Priority, in_database
 
 
-@pytest.fixture
-def run(db, monkeypatch):
-    """Runs a scene, which starts pieces of work. No piece is ever slow unless a test says so."""
+@pytest.fixture(autouse=True)
+def clock(db, monkeypatch):
+    """Time stands still, and no job counts as slow, unless a test says so."""
+    clock = SimpleNamespace(now=0, monotonic=lambda: clock.now)
+    monkeypatch.setattr(threads, "time", clock)
     monkeypatch.setattr(threads, "AT_ONCE", 1)
-    monkeypatch.setattr(threads, "TURN_SECONDS", 60)
-    with ThreadPoolExecutor(4) as pool:
-
-        def start(urgency, work):
-            return asyncio.create_task(in_turn(pool, urgency, work))
-
-        yield lambda scene: loop.submit(scene(start)).result(timeout=20)
+    monkeypatch.setattr(threads, "SLOW_SECONDS", 600)
+    monkeypatch.setattr(threads, "RETRY_SECONDS", 0)
+    return clock
 
 
-def test_a_first_word_goes_ahead_of_requests_and_those_ahead_of_panels(run):
-    done = []
-    asked = {
-        "begun": Urgency.SURROUNDINGS,
-        "panel": Urgency.SURROUNDINGS,
-        "request": Urgency.ORDINARY,
-        "next request": Urgency.ORDINARY,
-        "word": Urgency.FIRST_WORD,
-    }
-
-    async def scene(start):
-        await asyncio.gather(*(start(asked[name], partial(done.append, name)) for name in asked))
-
-    run(scene)
-    assert done == ["begun", "word", "request", "next request", "panel"]
+async def queued(job, *args, priority=Priority.ORDINARY):
+    task = asyncio.create_task(in_database(job, *args, priority=priority))
+    await asyncio.sleep(0)
+    return task
 
 
-def test_what_has_waited_its_time_is_overtaken_no_more(run):
-    done, held = [], threading.Event()
+def order_of(jobs, clock):
+    """The order in which `(name, priority, arrival)` jobs run, once a busy thread is free."""
+    done, free = [], threading.Event()
 
-    async def scene(start):
-        pieces = [start(Urgency.ORDINARY, held.wait)]
-        pieces.append(start(Urgency.ORDINARY, partial(done.append, "request")))
-        await asyncio.sleep(Urgency.ORDINARY + 0.05)
-        pieces.append(start(Urgency.FIRST_WORD, partial(done.append, "word")))
-        await asyncio.sleep(0)
-        held.set()
-        await asyncio.gather(*pieces)
+    async def scene():
+        tasks = [await queued(free.wait)]
+        for name, priority, clock.now in jobs:
+            tasks.append(await queued(done.append, name, priority=priority))
+        free.set()
+        await asyncio.gather(*tasks)
 
-    run(scene)
-    assert done == ["request", "word"]
+    loop.run(scene())
+    return done
 
 
-def test_blocked_work_does_not_hold_up_the_rest(run, monkeypatch):
-    monkeypatch.setattr(threads, "TURN_SECONDS", 0.01)
+def test_a_first_word_goes_ahead_of_requests_and_those_ahead_of_panels(clock):
+    jobs = [
+        ("panel", Priority.SURROUNDINGS, 0),
+        ("request", Priority.ORDINARY, 0),
+        ("next request", Priority.ORDINARY, 0),
+        ("word", Priority.FIRST_WORD, 0),
+    ]
+    assert order_of(jobs, clock) == ["word", "request", "next request", "panel"]
+
+
+def test_only_a_lease_overtakes_what_has_waited_its_time(clock):
+    jobs = [
+        ("panel", Priority.SURROUNDINGS, 0),
+        ("word", Priority.FIRST_WORD, 60),
+        ("lease", Priority.LEASE, 60),
+    ]
+    assert order_of(jobs, clock) == ["lease", "panel", "word"]
+
+
+def test_a_blocked_job_does_not_hold_up_the_rest(monkeypatch):
+    monkeypatch.setattr(threads, "SLOW_SECONDS", 0)
     freed = threading.Event()
 
-    async def scene(start):
-        blocked = start(Urgency.FIRST_WORD, partial(freed.wait, 10))
-        await start(Urgency.SURROUNDINGS, freed.set)
+    async def scene():
+        blocked = await queued(freed.wait, 60)
+        await in_database(freed.set)
         return await blocked
 
-    assert run(scene) is True
+    assert loop.run(scene()) is True
 
 
-def test_work_that_fails_or_is_called_off_gives_up_its_turn(run):
-    done = []
+def test_a_job_that_fails_or_is_cancelled_gives_up_its_place():
+    done, free = [], threading.Event()
 
-    async def scene(start):
-        failing = start(Urgency.ORDINARY, lambda: 1 / 0)
-        unwanted = start(Urgency.ORDINARY, partial(done.append, "unwanted"))
-        wanted = start(Urgency.ORDINARY, partial(done.append, "wanted"))
-        await asyncio.sleep(0)
+    async def scene():
+        failing = await queued(lambda: free.wait() / 0)
+        unwanted = await queued(done.append, "unwanted")
+        wanted = await queued(done.append, "wanted")
         unwanted.cancel()
+        free.set()
         await wanted
         return failing.exception()
 
-    assert isinstance(run(scene), ZeroDivisionError)
+    assert isinstance(loop.run(scene()), ZeroDivisionError)
     assert done == ["wanted"]
 
 
-def test_work_keeps_the_language_of_whoever_asked_for_it(run):
-    async def scene(start):
+def test_a_job_keeps_the_language_of_whoever_asked_for_it():
+    async def scene():
         with translation.override("fr"):
-            return await start(Urgency.ORDINARY, translation.get_language)
+            return await in_database(translation.get_language)
 
-    assert run(scene) == "fr"
+    assert loop.run(scene()) == "fr"
+
+
+def test_an_outage_is_waited_out_and_logged_once(caplog):
+    job = Mock(side_effect=[OperationalError("away"), OperationalError("away"), "stored"])
+    assert loop.run(in_database(job)) == "stored"
+    assert caplog.messages == ["Waiting for the database: away"]
+
+
+def test_an_outage_that_does_not_end_is_raised(clock):
+    def job():
+        clock.now += 100
+        raise OperationalError
+
+    with pytest.raises(OperationalError):
+        loop.run(in_database(job))
+    assert clock.now == 100 + threads.LONGEST_OUTAGE_SECONDS
