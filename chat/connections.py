@@ -20,7 +20,7 @@ from chat.runtime import events, loop
 # Where a server does not say. Too large a guess is corrected by its first overflow error, and
 # too small a one never would be. Ollama, though, allocates whatever it is asked for.
 ASSUMED_WINDOW = 32_768
-ASSUMED_OLLAMA_WINDOW = 4_096
+ASSUMED_SMALL_WINDOW = 4_096
 
 logger = logging.getLogger(__name__)
 
@@ -63,7 +63,7 @@ def _chosen(id: int, *, url: str, name: str) -> QuerySet[LanguageModel]:
 
 
 def summariser(profile: ModelProfile) -> ModelProfile:
-    """Always on the same connection, so that a local chat never leaves for a hosted model."""
+    """The model that writes `profile`'s summaries: on its connection, and local if it is local."""
     if profile.summariser_id in (None, profile.model_id):
         return profile
     chosen = available().filter(pk=profile.summariser_id, connection=profile.connection_id).first()
@@ -72,12 +72,12 @@ def summariser(profile: ModelProfile) -> ModelProfile:
 
 
 def default_model() -> LanguageModel | None:
-    """What new chats use. None stands for the start-up model, as on a conversation."""
+    """The model for new chats. None stands for the start-up model, as on a conversation."""
     return available().filter(is_default=True).first()
 
 
 def choices() -> list[ModelProfile]:
-    """Everyone may use every model that the owner has added. The start-up model comes first."""
+    """The models that anyone may choose for a chat, with the start-up model first."""
     first = startup_model()
     others = available().exclude(pk=first.pk).order_by("connection__name", "name")
     return [profile_of(model) for model in (first, *others)]
@@ -110,7 +110,7 @@ def is_startup(model: LanguageModel) -> bool:
 
 
 def available() -> QuerySet[LanguageModel]:
-    """All but the models of other start-up settings, which must not be sent this one's key."""
+    """All models but those of other start-up settings, which must not be sent this one's key."""
     return _available(*_startup())
 
 
@@ -123,7 +123,7 @@ def _available(url: str, name: str) -> QuerySet[LanguageModel]:
 def profile_of(model: LanguageModel) -> ModelProfile:
     connection = model.connection
     configured = model.window_override or (settings.WINDOW if is_startup(model) else None)
-    if connection.provider == providers.BUILTIN:
+    if connection.preset.builtin:
         own = builtin.downloads.current()
         detected: int | None = own.window
         capable = own.capable
@@ -145,11 +145,11 @@ def profile_of(model: LanguageModel) -> ModelProfile:
         destination=connection.destination,
         endpoint=endpoint,
         window_source=source,
-        reply_allowance=model.reply_allowance and min(model.reply_allowance, window // 2),
+        reply_allowance=model.reply_allowance,
         uses_tools=capable and model.uses_tools and "tools" not in refused,
         sees_images=model.sees_images and "images" not in refused,
         writes_summaries=capable,
-        slots=1 if connection.provider == providers.BUILTIN else model.slots,
+        slots=1 if connection.preset.builtin else model.slots,
         calibration=model.calibration,
         ready=ready,
         summariser_id=connection.summariser_id,
@@ -162,8 +162,10 @@ def _window(model: LanguageModel, configured: int | None, detected: int | None) 
         return learned, "learned"
     if known:
         return known, "configured" if configured else "detected"
-    on_ollama = model.connection.provider == "ollama"
-    return ASSUMED_OLLAMA_WINDOW if on_ollama else ASSUMED_WINDOW, "assumed"
+    return (
+        ASSUMED_SMALL_WINDOW if model.connection.preset.takes_window else ASSUMED_WINDOW,
+        "assumed",
+    )
 
 
 def endpoint_of(connection: Connection, name: str = "") -> Endpoint:
@@ -174,15 +176,15 @@ def endpoint_of(connection: Connection, name: str = "") -> Endpoint:
         ASSUMED_WINDOW,
         key=connection.key,
         hosted=providers.is_hosted(connection.provider, connection.url, name),
-        patience=settings.MODEL_PATIENCE,
+        timeout=settings.MODEL_PATIENCE,
     )
 
 
 async def prepare(profile: ModelProfile) -> None:
-    """Do what is needed for `resolve` to give a ready target, or raise `ModelError`."""
+    """Download the model or detect its window, unless it is ready. May raise `ModelError`."""
     if profile.ready:
         return
-    if profile.endpoint.provider == providers.BUILTIN:
+    if profile.endpoint.preset.builtin:
         await builtin.downloads.wait()
     else:
         await detect(profile)
@@ -194,7 +196,7 @@ async def detect(profile: ModelProfile) -> None:
 
 
 def learn_window(profile: ModelProfile, limit: int) -> None:
-    """Believe an overflow error for a while, even against a configured window."""
+    """Store the window that an overflow error named. For a day it overrides a configured one."""
     if SMALLEST_WINDOW <= limit < profile.window:
         LanguageModel.objects.filter(pk=profile.model_id).update(
             learned_window=limit, learned_at=timezone.now()
@@ -214,7 +216,7 @@ async def _warm_up() -> None:
 
     profile = await database_sync_to_async(default)()
     try:
-        if profile.endpoint.provider == providers.BUILTIN:
+        if profile.endpoint.preset.builtin:
             await prepare(profile)
             await builtin.running((await database_sync_to_async(default)()).endpoint)
         else:

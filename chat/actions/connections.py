@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from chat import connections, llm
-from chat.llm import discovery, providers, quirks
+from chat.llm import discovery, quirks
 from chat.llm.remedies import SHORTEST_REPLY
 from chat.llm.values import ChatMessage, Request
 from chat.models import Connection, LanguageModel
@@ -27,15 +27,15 @@ def save_connection(connection: Connection) -> None:
 
 
 def remove(record: Connection | LanguageModel) -> None:
-    """The chats that used it go on with the start-up model."""
+    """Delete a connection or a model. The chats that used it go on with the start-up model."""
     record.delete()
     events.models_changed()
 
 
 def add_model(connection: Connection, name: str) -> LanguageModel:
-    """The first model added takes over from the built-in one, which is only a stopgap."""
+    """Add a model and detect its window. The first replaces the built-in one as the default."""
     model, _created = connection.language_models.get_or_create(name=name)
-    on_builtin = connections.startup_model().connection.provider == providers.BUILTIN
+    on_builtin = connections.startup_model().connection.preset.builtin
     if on_builtin and connections.available().count() == 2:
         make_default(model)
     with suppress(llm.ModelError):  # it is asked again before the first reply
@@ -44,7 +44,7 @@ def add_model(connection: Connection, name: str) -> LanguageModel:
 
 
 def save_model(model: LanguageModel, fields: list[str]) -> None:
-    """The owner's word replaces what errors have taught."""
+    """Save a model's settings, and forget what was learned from its errors."""
     model.learned_at = None
     model.save(update_fields=[*fields, "learned_at"])
     quirks.forget()
@@ -65,10 +65,10 @@ def offered_models(connection: Connection) -> list[str]:
 
 
 def try_model(model: LanguageModel) -> None:
-    """Look its window up again, and have it say a word, since a list of models may need no key."""
+    """Detect a model's window again and request a reply, as a list of models may need no key."""
     with _refusing():
         profile = connections.profile_of(model)
-        if model.connection.provider != providers.BUILTIN:
+        if not model.connection.preset.builtin:
             loop.run(connections.detect(profile))
             profile = connections.profile_of(connections.available().get(pk=model.pk))
         elif not profile.ready:

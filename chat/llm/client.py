@@ -8,10 +8,10 @@ from secrets import token_hex
 
 from django.utils.translation import gettext as _
 
-from chat.llm import builtin, patience, protocols, quirks, rewrites, transport
+from chat.llm import builtin, protocols, quirks, rewrites, timeouts, transport
 from chat.llm.diagnosis import diagnose
 from chat.llm.errors import ModelError, Rejected
-from chat.llm.providers import BUILTIN, host
+from chat.llm.providers import host
 from chat.llm.remedies import Attempts, explain
 from chat.llm.thinking import ThinkTags
 from chat.llm.transport import Json
@@ -19,13 +19,13 @@ from chat.llm.values import Backoff, Completion, Endpoint, Event, Finished, Reas
 
 
 def body(endpoint: Endpoint, request: Request) -> Json:
-    """Exactly what `stream` would send first."""
+    """The request body that `stream` would send first."""
     return _body(Attempts(endpoint, request, quirks.of(endpoint)))
 
 
 async def stream(endpoint: Endpoint, request: Request) -> AsyncGenerator[Event, None]:
-    """The reply as it comes, ending with one `Finished`. Closing it stops the model."""
-    if endpoint.provider == BUILTIN:
+    """Yield a reply's events, ending with one `Finished`. Closing the stream stops the model."""
+    if endpoint.preset.builtin:
         endpoint = await builtin.running(endpoint)
     attempts = Attempts(endpoint, request, quirks.of(endpoint))
     begun = False
@@ -65,6 +65,7 @@ def _body(attempts: Attempts) -> Json:
         messages = rewrites.without_images(messages)
     if "system" in refused:
         messages = rewrites.without_system(messages)
+    messages = rewrites.with_valid_ids(messages, short="call_ids" in refused)
     request = Request(messages, attempts.max_tokens, () if "tools" in refused else request.tools)
     return protocols.of(endpoint).body(endpoint, request, refused)
 
@@ -72,15 +73,15 @@ def _body(attempts: Attempts) -> Json:
 async def _reply(endpoint: Endpoint, request: Request, sent: Json) -> AsyncGenerator[Event, None]:
     wire = protocols.of(endpoint)
     reader, tags = wire.Reader(sent), ThinkTags()
-    seconds = patience.at_first(endpoint, request)
-    spoke, finished = False, None
+    seconds = timeouts.first_token(endpoint, request)
+    answered, finished = False, None
     try:
         async with aclosing(transport.chunks(endpoint, wire.url(endpoint), sent)) as chunks:
-            while chunk := await _next(endpoint, chunks, patience.AFTER if finished else seconds):
+            while chunk := await _next(endpoint, chunks, timeouts.USAGE if finished else seconds):
                 parts, finished = _read(endpoint, reader, chunk)
                 for event in tags.split(parts):
-                    spoke = True
-                    seconds = patience.later(endpoint, request, isinstance(event, Reasoning))
+                    answered = answered or _is_answer(event)
+                    seconds = timeouts.next_token(endpoint, request, isinstance(event, Reasoning))
                     yield event
     except ModelError:
         if not finished:  # else nothing but the usage is lost
@@ -88,12 +89,16 @@ async def _reply(endpoint: Endpoint, request: Request, sent: Json) -> AsyncGener
     if not finished:
         raise transport.dropped(endpoint)
     for event in tags.flush():
-        spoke = True
+        answered = answered or _is_answer(event)
         yield event
-    if not (spoke or finished.calls or finished.cut_off):
+    if not (answered or finished.calls or finished.cut_off):
         raise ModelError(_("The model sent an empty reply. Try again, or choose another model."))
     calls = tuple(call if call.id else replace(call, id=token_hex(8)) for call in finished.calls)
     yield replace(finished, calls=calls)
+
+
+def _is_answer(event: Text | Reasoning) -> bool:
+    return isinstance(event, Text) and bool(event.text.strip())
 
 
 def _read(

@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import quote
 
+from chat.llm import protocols
 from chat.llm.diagnosis import LARGEST_WINDOW, SMALLEST_WINDOW, Kind, diagnose
 from chat.llm.errors import ModelError, Rejected
-from chat.llm.providers import COMPATIBLE, root
+from chat.llm.providers import OLLAMA, root
 from chat.llm.remedies import explain
 from chat.llm.transport import Json, fetch
 from chat.llm.values import Endpoint
@@ -47,7 +48,7 @@ async def model_names(endpoint: Endpoint) -> list[str]:
 
 
 async def describe(endpoint: Endpoint) -> Facts:
-    """Raises `ModelError` only if a request for a reply would fail too."""
+    """Ask the server about a model. Raises `ModelError` only if a reply would fail too."""
     try:
         cards = await _cards(endpoint)
     except Rejected as error:
@@ -55,37 +56,23 @@ async def describe(endpoint: Endpoint) -> Facts:
         if (found := diagnose(error)).kind in {Kind.BUSY, Kind.RATE}:
             raise explain(endpoint, found) from None
         cards = {}
-    card = cards.get(endpoint.model) or {}
-    facts = _from_card(endpoint, card)
-    if endpoint.provider == "ollama" or await _is_ollama(endpoint, facts):
-        return await _from_ollama(endpoint)
-    if endpoint.provider == "gemini":
-        native = replace(endpoint, url=endpoint.url.removesuffix("/openai"))
-        about = await _ask(native, f"{native.url}/models/{quote(endpoint.model)}")
-        facts = replace(facts, window=_window(about.get("inputTokenLimit")))
-    elif not endpoint.hosted:
-        facts = await _from_llama_cpp(endpoint, facts)
-        if not facts.window:
-            facts = await _from_lm_studio(endpoint, facts)
+    facts = _from_card(endpoint, cards.get(endpoint.model) or {})
+    probes = {"ollama": _from_ollama, "gemini": _from_gemini, "unknown": _from_unknown}
+    facts = await probes.get(endpoint.preset.probe, _from_local_server)(endpoint, facts)
     if endpoint.hosted and not facts.window:
         facts = replace(facts, window=await asyncio.to_thread(_published_window, endpoint.model))
     return facts
 
 
 async def _cards(endpoint: Endpoint) -> dict[str, Json]:
-    match endpoint.provider:
-        case "ollama":
-            url, holder, name = f"{root(endpoint.url)}/api/tags", "models", "name"
-        case "anthropic":
-            url, holder, name = f"{root(endpoint.url)}/v1/models?limit=1000", "data", "id"
-        case _:
-            url, holder, name = f"{endpoint.url}/models", "data", "id"
-    answer = await fetch(endpoint, url)
-    if not isinstance(answer, dict | list):
+    answer = await fetch(endpoint, protocols.of(endpoint).models_url(endpoint))
+    if isinstance(answer, dict):
+        answer = answer.get("data") or answer.get("models")
+    elif not isinstance(answer, list):
         raise Rejected(404, "")
-    cards = _objects(answer.get(holder) if isinstance(answer, dict) else answer)
-    prefix = "models/" if endpoint.provider == "gemini" else ""
-    return {str(card[name]).removeprefix(prefix): card for card in cards if name in card}
+    prefix = "models/" if endpoint.preset.probe == "gemini" else ""
+    cards = {card.get("id") or card.get("name"): card for card in _objects(answer)}
+    return {str(name).removeprefix(prefix): card for name, card in cards.items() if name}
 
 
 def _from_card(endpoint: Endpoint, card: Json) -> Facts:
@@ -101,6 +88,19 @@ def _from_card(endpoint: Endpoint, card: Json) -> Facts:
     )
 
 
+async def _from_gemini(endpoint: Endpoint, facts: Facts) -> Facts:
+    native = replace(endpoint, url=endpoint.url.removesuffix("/openai"))
+    about = await _ask(native, f"{native.url}/models/{quote(endpoint.model)}")
+    return replace(facts, window=_window(about.get("inputTokenLimit")))
+
+
+async def _from_local_server(endpoint: Endpoint, facts: Facts) -> Facts:
+    if endpoint.hosted:
+        return facts
+    facts = await _from_llama_cpp(endpoint, facts)
+    return facts if facts.window else await _from_lm_studio(endpoint, facts)
+
+
 async def _from_llama_cpp(endpoint: Endpoint, facts: Facts) -> Facts:
     props = await _ask(endpoint, f"{root(endpoint.url)}/props?model={quote(endpoint.model)}")
     slots = props.get("total_slots")
@@ -113,7 +113,7 @@ async def _from_llama_cpp(endpoint: Endpoint, facts: Facts) -> Facts:
 
 
 async def _from_lm_studio(endpoint: Endpoint, facts: Facts) -> Facts:
-    """Only a loaded model has a window. `max_context_length` is just the most it could have."""
+    """Read the loaded instance's window. `max_context_length` is only the most it could have."""
     listing = await _ask(endpoint, f"{root(endpoint.url)}/api/v1/models")
     for card in _objects(listing.get("models")):
         for loaded in _objects(card.get("loaded_instances")):
@@ -126,15 +126,15 @@ async def _from_lm_studio(endpoint: Endpoint, facts: Facts) -> Facts:
     return facts
 
 
-async def _is_ollama(endpoint: Endpoint, facts: Facts) -> bool:
-    if endpoint.provider != COMPATIBLE or facts.window:
-        return False
-    running = await _ask(endpoint, f"{root(endpoint.url)}/api/ps")
-    return isinstance(running.get("models"), list)
+async def _from_unknown(endpoint: Endpoint, facts: Facts) -> Facts:
+    """Recognise Ollama behind its OpenAI-compatible address."""
+    running = {} if facts.window else await _ask(endpoint, f"{root(endpoint.url)}/api/ps")
+    is_ollama = isinstance(running.get("models"), list)
+    return await (_from_ollama if is_ollama else _from_local_server)(endpoint, facts)
 
 
-async def _from_ollama(endpoint: Endpoint) -> Facts:
-    """The window that Ollama itself gives the model. The trained one may not fit in memory."""
+async def _from_ollama(endpoint: Endpoint, facts: Facts) -> Facts:
+    """Read the window that Ollama gives the model. The trained one may not fit in memory."""
     api, model = f"{root(endpoint.url)}/api", {"model": endpoint.model}
     try:
         shown = await fetch(endpoint, f"{api}/show", model)
@@ -147,7 +147,7 @@ async def _from_ollama(endpoint: Endpoint) -> Facts:
         window = await _loaded_window(endpoint)
     able = _at(shown, "capabilities")
     return Facts(
-        "ollama",
+        OLLAMA,
         window,
         slots=1,
         uses_tools="tools" in able if able else None,
@@ -172,7 +172,7 @@ def _published_window(model: str) -> int | None:
 
 
 async def _ask(endpoint: Endpoint, url: str, body: Json | None = None, seconds: int = 5) -> Json:
-    """A question that only some servers understand."""
+    """Fetch what only some servers offer. The result is empty on any failure."""
     with suppress(Rejected, ModelError):
         if isinstance(answer := await fetch(endpoint, url, body, seconds), dict):
             return answer

@@ -1,45 +1,85 @@
-"""The servers that have a preset, and where a request to one goes."""
+"""Each provider's particulars, as a preset. No other module tests a provider's name."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from ipaddress import ip_address
+from typing import Any
 from urllib.parse import urlsplit
 
-BUILTIN = "builtin"
-COMPATIBLE = "compatible"
+BUILTIN, COMPATIBLE, OLLAMA = "builtin", "compatible", "ollama"
 LOCAL_SUFFIXES = (".localhost", ".local", ".internal", ".lan", ".home.arpa", ".ts.net")
 
 
 @dataclass(frozen=True, slots=True)
 class Preset:
     label: str
-    url: str
+    url: str = ""
     hosted: bool = False
+    builtin: bool = False
+    domain: str = ""  # if each customer has a host of their own under it
+    protocol: str = "openai"  # a module of `protocols`
+    probe: str = ""  # a function of `discovery`, for what the list of models does not say
+    cloud_suffixes: tuple[str, ...] = ()  # of the models that a local server passes on to a host
+    refuses: tuple[str, ...] = ()  # keys of `diagnosis.OPTIONS`, which need not be learned
+    extra_body: Mapping[str, Any] = field(default_factory=dict)
+    unsigned_call: Mapping[str, Any] | None = None  # the signature for another model's call
+    takes_window: bool = False  # it allocates the window that a request names
+    buffers_calls: bool = False  # it sends nothing until a tool call is whole
 
 
 PRESETS = {
-    "ollama": Preset("Ollama", "http://localhost:11434"),
+    BUILTIN: Preset("", builtin=True),
+    OLLAMA: Preset(
+        "Ollama",
+        "http://localhost:11434",
+        protocol="ollama",
+        probe="ollama",
+        cloud_suffixes=("-cloud", ":cloud"),
+        takes_window=True,
+        buffers_calls=True,
+    ),
     "lmstudio": Preset("LM Studio", "http://localhost:1234/v1"),
     "llamacpp": Preset("llama.cpp", "http://localhost:8080/v1"),
     "vllm": Preset("vLLM", "http://localhost:8001/v1"),
-    "openai": Preset("OpenAI", "https://api.openai.com/v1", hosted=True),
-    "anthropic": Preset("Anthropic", "https://api.anthropic.com/v1", hosted=True),
-    "gemini": Preset(
-        "Gemini", "https://generativelanguage.googleapis.com/v1beta/openai", hosted=True
+    "openai": Preset("OpenAI", "https://api.openai.com/v1", hosted=True, refuses=("max_tokens",)),
+    "anthropic": Preset(
+        "Anthropic", "https://api.anthropic.com/v1", hosted=True, protocol="anthropic"
     ),
-    "mistral": Preset("Mistral", "https://api.mistral.ai/v1", hosted=True),
+    "gemini": Preset(
+        "Gemini",
+        "https://generativelanguage.googleapis.com/v1beta/openai",
+        hosted=True,
+        probe="gemini",
+        unsigned_call={"google": {"thought_signature": "skip_thought_signature_validator"}},
+    ),
+    "mistral": Preset(
+        "Mistral", "https://api.mistral.ai/v1", hosted=True, refuses=("call_ids", "stream_options")
+    ),
     "groq": Preset("Groq", "https://api.groq.com/openai/v1", hosted=True),
-    "openrouter": Preset("OpenRouter", "https://openrouter.ai/api/v1", hosted=True),
-    "azure": Preset("Azure OpenAI", "https://RESOURCE.openai.azure.com/openai/v1", hosted=True),
-    COMPATIBLE: Preset("OpenAI-compatible", ""),
+    "openrouter": Preset(
+        "OpenRouter",
+        "https://openrouter.ai/api/v1",
+        hosted=True,
+        # Otherwise it silently cuts out the middle of a long request.
+        extra_body={"plugins": [{"id": "context-compression", "enabled": False}]},
+    ),
+    "azure": Preset(
+        "Azure OpenAI",
+        "https://RESOURCE.openai.azure.com/openai/v1",
+        hosted=True,
+        domain=".azure.com",
+        refuses=("max_tokens",),
+    ),
+    COMPATIBLE: Preset("OpenAI-compatible", probe="unknown"),
 }
 
 
 def recognise(url: str) -> str:
-    """The provider of a bare address. A local port proves nothing, so only hosts count."""
-    if host(url).endswith(".azure.com"):
-        return "azure"
-    known = {host(preset.url): name for name, preset in PRESETS.items() if preset.hosted}
-    return known.get(host(url), COMPATIBLE)
+    """The provider of a bare address, by its host. A local port proves nothing."""
+    for name, preset in PRESETS.items():
+        if preset.hosted and f".{host(url)}".endswith(preset.domain or f".{host(preset.url)}"):
+            return name
+    return COMPATIBLE
 
 
 def may_be_ollama(url: str) -> bool:
@@ -58,9 +98,7 @@ def root(url: str) -> str:
 
 def is_hosted(provider: str, url: str, model: str = "") -> bool:
     """Whether a request leaves the owner's machines."""
-    if provider == BUILTIN:
-        return False
-    if PRESETS[provider].hosted or (provider == "ollama" and model.endswith(("-cloud", ":cloud"))):
+    if PRESETS[provider].hosted or model.endswith(PRESETS[provider].cloud_suffixes):
         return True
     name = urlsplit(url).hostname or ""
     try:

@@ -18,7 +18,8 @@ _learned: dict[tuple[str, str], Quirks] = {}
 
 
 def of(endpoint: Endpoint) -> Quirks:
-    return _learned.get((endpoint.url, endpoint.model), Quirks())
+    known = Quirks(refused=frozenset(endpoint.preset.refuses))
+    return _learned.get((endpoint.url, endpoint.model), known)
 
 
 def learn(endpoint: Endpoint, quirks: Quirks) -> None:

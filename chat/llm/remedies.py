@@ -22,7 +22,7 @@ LONGEST_WAIT = 60
 
 @dataclass
 class Attempts:
-    """One request's tries. Each changes something or waits, and all are bounded."""
+    """One request's retries. Each changes something or waits, and their number is bounded."""
 
     endpoint: Endpoint
     request: Request
@@ -71,8 +71,8 @@ class Attempts:
             quirks.learn(self.endpoint, replace(quirks.of(self.endpoint), max_tokens=stated))
 
     def _overflowed(self, found: Diagnosis) -> None:
-        """Shortening the chat is no cure when the reply allowance takes most of the window."""
-        own = self.endpoint.window if self.endpoint.provider == "ollama" else None  # we set it
+        """Lower the reply allowance if it takes most of the window. Otherwise raise `TooLong`."""
+        own = self.endpoint.window if self.endpoint.preset.takes_window else None
         error = TooLong(found.limit or own, found.used)
         if not found.limit or (found.output or self.max_tokens) <= found.limit // 2:
             raise error

@@ -14,9 +14,12 @@ from chat.llm.values import Call, ChatMessage, Image
 
 Messages = tuple[ChatMessage, ...]
 
+CALL_ID = re.compile(r"[\w-]{1,40}", re.ASCII)
+SHORT_CALL_ID = re.compile(r"[A-Za-z0-9]{9}")  # Mistral's
+
 
 def without_tools(messages: Messages) -> Messages:
-    """Tool calls and their results, told as ordinary turns."""
+    """Rewrite tool calls and their results as ordinary turns."""
     return _merged(map(_narrated, messages))
 
 
@@ -33,15 +36,16 @@ def without_system(messages: Messages) -> Messages:
 
 
 def with_current_echoes(messages: Messages, model: str | None) -> Iterator[ChatMessage]:
-    """Signed reasoning is needed only in the turn under way, and only by the model that signed."""
+    """Drop the signed reasoning of earlier turns, and that of any model but `model`."""
     question = max((at for at, m in enumerate(messages) if m.role == "user"), default=0)
     for at, message in enumerate(messages):
         stale = message.echo and (at < question or message.echo.get("model") != model)
         yield replace(message, echo=None) if stale else message
 
 
-def with_valid_ids(messages: Iterable[ChatMessage], valid: re.Pattern[str]) -> Messages:
-    """Call ids that are unique and `valid`, whichever model made them, and the same each time."""
+def with_valid_ids(messages: Iterable[ChatMessage], short: bool = False) -> Messages:
+    """Replace the call ids that are repeated or invalid, in the same way in every request."""
+    valid = SHORT_CALL_ID if short else CALL_ID
     seen: Counter[str] = Counter()
     unanswered: dict[str, list[Call]] = {}
 
@@ -64,7 +68,7 @@ def with_valid_ids(messages: Iterable[ChatMessage], valid: re.Pattern[str]) -> M
 
 
 def arguments(call: Call) -> dict[str, Any]:
-    """A call's arguments for the protocols that take an object, however the model wrote them."""
+    """Parse a call's arguments into an object, which is empty if they are malformed."""
     try:
         parsed = json.loads(call.arguments)
     except ValueError:

@@ -113,11 +113,11 @@ def _headers(endpoint: Endpoint) -> dict[str, str]:
         raise ModelError(
             _("The API key has a space or a character that no key has. Enter it again.")
         )
-    if endpoint.provider == "anthropic":
+    if endpoint.preset.protocol == "anthropic":
         return {"x-api-key": key, "anthropic-version": "2023-06-01"}
     if not key:
         return {}
-    if endpoint.provider == "gemini" and not endpoint.url.endswith("/openai"):
+    if endpoint.preset.probe == "gemini" and not endpoint.url.endswith("/openai"):
         return {"x-goog-api-key": key}
     return {"Authorization": f"Bearer {key}"}
 

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from chat.llm.providers import PRESETS, Preset
+
 # What a provider wants back, unchanged, with the tool calls that it came with: signed reasoning.
 Echo = Mapping[str, Any]
 
@@ -16,7 +18,11 @@ class Endpoint:
     window: int
     key: str = field(default="", repr=False)
     hosted: bool = False
-    patience: float | None = None  # seconds to wait for the first word, if the owner set them
+    timeout: float | None = None  # seconds to wait for the first token, if the owner set them
+
+    @property
+    def preset(self) -> Preset:
+        return PRESETS[self.provider]
 
 
 @dataclass(frozen=True, slots=True)

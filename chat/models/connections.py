@@ -41,7 +41,11 @@ class Connection(models.Model):
         ]
 
     def __str__(self) -> str:
-        return _("Built in") if self.provider == providers.BUILTIN else self.name
+        return _("Built in") if self.preset.builtin else self.name
+
+    @property
+    def preset(self) -> providers.Preset:
+        return providers.PRESETS[self.provider]
 
     @property
     def key(self) -> str:
@@ -55,9 +59,7 @@ class Connection(models.Model):
 
     @property
     def destination(self) -> str:
-        if self.provider == providers.BUILTIN:
-            return _("this server")
-        return providers.host(self.url)
+        return _("this server") if self.preset.builtin else providers.host(self.url)
 
 
 class LanguageModel(models.Model):

@@ -1,4 +1,4 @@
-"""Models write any text as a call's arguments. Providers take back only a JSON object."""
+"""Parses a call's arguments. Models write any text, and providers take only a JSON object."""
 
 import json
 from typing import Any

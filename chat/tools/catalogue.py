@@ -22,7 +22,7 @@ MAX_NAME = 64
 
 @dataclass(frozen=True, slots=True)
 class Tool:
-    """An outside tool has the switch of its server, and the name that the server knows it by."""
+    """A tool on offer. An MCP tool has its server's switch, and the server's name for it."""
 
     schema: ToolSchema
     switch: ToolSwitch | None = None
@@ -38,7 +38,7 @@ def servers_for(user_id: int) -> QuerySet[ToolServer]:
 
 
 def tools(conversation: Conversation) -> dict[str, Tool]:
-    """By the name that the model calls them."""
+    """The chat's tools, by the name that the model calls them."""
     found = {schema.name: Tool(schema) for schema in builtin.SCHEMAS}
     for switch in _switched_on(conversation.pk, conversation.owner_id):
         for listed, schema in zip(switch.server.tools, server_schemas(switch.server), strict=True):
@@ -54,7 +54,7 @@ def _switched_on(chat: UUID, owner: int) -> QuerySet[ToolSwitch]:
 
 
 def server_schemas(server: ToolServer) -> Iterator[ToolSchema]:
-    """Named after their server, in the few characters that every provider allows."""
+    """A server's tools, prefixed with its name, in the characters that every provider allows."""
     prefix = slugify(server.name).lstrip("0123456789-_")[:20] or f"server{server.pk}"
     for listed in server.tools:
         name = re.sub(r"[^A-Za-z0-9_]", "_", f"{prefix}__{listed['name']}")

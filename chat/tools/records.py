@@ -142,7 +142,7 @@ def settle(calls: QuerySet[ToolCall], result: Result) -> int:
 
 
 def erase(calls: QuerySet[ToolCall], note: str) -> None:
-    """The arguments go with the result, since they name what was read or sought."""
+    """Replace the calls' results with `note`, and erase their arguments, which may quote them."""
     for pk, name in list(calls.values_list("pk", "name")):
         call = ToolCall.objects.filter(pk=pk)
         settle(call, Result(note, Status.ERASED))

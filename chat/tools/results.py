@@ -14,7 +14,7 @@ HANDLE = re.compile(r"result-(\d{1,15})")
 
 @dataclass(frozen=True, slots=True)
 class Result:
-    """`text` is for the model. `files` and `messages` are the ids of what it quotes."""
+    """A tool's answer for the model, with the ids of the files and messages that it quotes."""
 
     text: str
     status: Status = Status.DONE

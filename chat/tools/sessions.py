@@ -85,7 +85,7 @@ class Session:
     idle: asyncio.TimerHandle | None = None
 
     async def call(self, name: str, arguments: Mapping[str, Any]) -> types.CallToolResult:
-        """Raises Unreachable if the call was never sent."""
+        """Call a tool, connecting first if need be. Raises `Unreachable` if it was never sent."""
         async with self.opening:
             if self.idle:
                 self.idle.cancel()
@@ -129,7 +129,7 @@ class Session:
 
 
 async def _hold(address: Address, opened: asyncio.Future[Client], closing: asyncio.Event) -> None:
-    """The SDK must open and close a connection in one task, and it outlives any reply."""
+    """Hold a connection open until `closing`. The SDK must open and close it in one task."""
     try:
         with open(os.devnull, "w") as errors:  # noqa: ASYNC230, PTH123
             async with connected(address, errors) as client:
@@ -145,7 +145,7 @@ _sessions: dict[tuple[int, int], Session] = {}
 
 
 def session(server_id: int, user_id: int, address: Address) -> Session:
-    """Each user has their own, as a server may remember things between calls."""
+    """A user's own session with a server, which may remember things between calls."""
     found = _sessions.get((server_id, user_id))
     if found is None or found.address != address:
         if found and not found.calls:
@@ -155,7 +155,7 @@ def session(server_id: int, user_id: int, address: Address) -> Session:
 
 
 async def end(server_id: int) -> None:
-    """A session that is busy, or in another process, ends when it has been idle."""
+    """Close a server's sessions. One that is busy, or in another process, closes when idle."""
     for key in [key for key in _sessions if key[0] == server_id]:
         if not (ended := _sessions.pop(key)).calls:
             ended.close()

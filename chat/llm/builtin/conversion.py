@@ -1,4 +1,4 @@
-"""The starter model is published as safetensors, and llama.cpp reads only GGUF."""
+"""Converts the starter model from safetensors to GGUF, which is all that llama.cpp reads."""
 
 import json
 import os
@@ -80,7 +80,7 @@ def _add_tensors(writer: gguf.GGUFWriter, path: Path, config: dict[str, Any]) ->
 
 
 def _tensors(path: Path) -> Iterator[tuple[str, Tensor]]:
-    """The safetensors library cannot give BF16 to NumPy, which has no such type."""
+    """Read the tensors as float32. The safetensors library cannot give BF16 to NumPy."""
     for name, tensor in gguf.utility.SafetensorsLocal(path).tensors.items():
         values = gguf.dequantize(tensor.mmap_bytes(), gguf.GGMLQuantizationType.BF16)
         yield name, values.reshape(tensor.shape)

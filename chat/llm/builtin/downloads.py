@@ -57,7 +57,7 @@ class Downloads:
             return self._job
 
     async def wait(self) -> None:
-        """Until a model is on disk."""
+        """Return once a model is on disk, starting the download if need be."""
         if not self.current().path.exists():
             await asyncio.wrap_future(self.begin())
         if not self.current().path.exists():

@@ -10,7 +10,7 @@ from tqdm import tqdm  # type: ignore[import-untyped]
 def download(
     repository: str, name: str, folder: Path | None, report: Callable[[int, int], None]
 ) -> Path:
-    """Into `folder`, or else the hub's own cache. `report` gets bytes done and bytes in all."""
+    """Download a file into `folder`, or the hub's cache. `report` gets bytes done and in all."""
 
     class Bar(tqdm):  # type: ignore[misc]
         def __init__(self, **options: Any) -> None:

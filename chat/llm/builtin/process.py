@@ -31,7 +31,7 @@ _child: Child | None = None
 
 
 async def running(endpoint: Endpoint) -> Endpoint:
-    """`endpoint` with the address and key of a live server, started if need be."""
+    """Start the server if need be, and return `endpoint` with its address and key."""
     await downloads.wait()
     child = await asyncio.to_thread(_serving, downloads.current(), endpoint.window)
     return replace(endpoint, url=child.url, key=child.key)

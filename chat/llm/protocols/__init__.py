@@ -1,4 +1,4 @@
-"""One module for each wire format, with the same three names: `url`, `body` and `Reader`."""
+"""One module for each wire format, each with the names that `Wire` lists."""
 
 from collections.abc import Callable, Iterator
 from typing import Protocol
@@ -12,7 +12,7 @@ class Reader(Protocol):
     def feed(self, chunk: Json) -> Iterator[Text | Reasoning]: ...
 
     def finish(self) -> Finished | None:
-        """None unless the server said that the reply was over."""
+        """How the reply ended, or None until the server has said that it is over."""
 
 
 class Wire(Protocol):
@@ -21,9 +21,11 @@ class Wire(Protocol):
 
     def url(self, endpoint: Endpoint) -> str: ...
 
+    def models_url(self, endpoint: Endpoint) -> str: ...
+
     def body(self, endpoint: Endpoint, request: Request, refused: frozenset[str]) -> Json: ...
 
 
 def of(endpoint: Endpoint) -> Wire:
-    native: dict[str, Wire] = {"anthropic": anthropic, "ollama": ollama}
-    return native.get(endpoint.provider, openai)
+    wires: dict[str, Wire] = {"anthropic": anthropic, "ollama": ollama, "openai": openai}
+    return wires[endpoint.preset.protocol]

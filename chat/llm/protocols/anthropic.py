@@ -1,22 +1,24 @@
 """Anthropic's Messages API."""
 
 import json
-import re
 from collections.abc import Iterator
 from hashlib import sha256
 
 from chat.llm.providers import root
-from chat.llm.rewrites import arguments, encoded, with_valid_ids, without_tools
+from chat.llm.rewrites import arguments, encoded, without_tools
 from chat.llm.transport import Json
 from chat.llm.values import Call, ChatMessage, Endpoint, Finished, Reasoning, Request, Text, Usage
 
-CALL_ID = re.compile(r"[\w-]{1,64}", re.ASCII)
 CUT_OFF = {"max_tokens", "model_context_window_exceeded", "refusal"}
 PROMPT_PARTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 
 
 def url(endpoint: Endpoint) -> str:
     return f"{root(endpoint.url)}/v1/messages"
+
+
+def models_url(endpoint: Endpoint) -> str:
+    return f"{root(endpoint.url)}/v1/models?limit=1000"
 
 
 def body(endpoint: Endpoint, request: Request, refused: frozenset[str]) -> Json:
@@ -33,8 +35,7 @@ def body(endpoint: Endpoint, request: Request, refused: frozenset[str]) -> Json:
             for t in request.tools
         ]
     question = 0
-    messages = request.messages if request.tools else without_tools(request.messages)
-    for message in with_valid_ids(messages, CALL_ID):
+    for message in request.messages if request.tools else without_tools(request.messages):
         blocks = _blocks(message)
         if not blocks:
             continue
@@ -91,7 +92,7 @@ def _mark_for_cache(sent: Json, question: int) -> None:
 
 
 def _fingerprint(sent: Json) -> str:
-    """A thinking block is signed together with all that came before it, breakpoints aside."""
+    """Hash what a thinking block's signature covers: all before it, breakpoints aside."""
     contents = [sent.get("system", []), *(turn["content"] for turn in sent["messages"])]
     bare = [[block | {"cache_control": None} for block in blocks] for blocks in contents]
     return sha256(json.dumps([sent.get("tools"), bare], sort_keys=True).encode()).hexdigest()

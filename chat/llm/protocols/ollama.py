@@ -14,6 +14,10 @@ def url(endpoint: Endpoint) -> str:
     return f"{root(endpoint.url)}/api/chat"
 
 
+def models_url(endpoint: Endpoint) -> str:
+    return f"{root(endpoint.url)}/api/tags"
+
+
 def body(endpoint: Endpoint, request: Request, refused: frozenset[str]) -> Json:
     # `shift` stays as it is, since changing it reloads the model for Ollama's other clients.
     # With `num_predict` inside the window, there is never anything to shift.

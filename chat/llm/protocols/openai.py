@@ -1,13 +1,12 @@
 """Chat Completions, as OpenAI and the servers that imitate it speak it."""
 
 import json
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from chat.llm.errors import Rejected
-from chat.llm.rewrites import encoded, with_valid_ids
+from chat.llm.rewrites import encoded
 from chat.llm.transport import Json
 from chat.llm.values import (
     Call,
@@ -21,35 +20,28 @@ from chat.llm.values import (
     Usage,
 )
 
-CALL_ID = re.compile(r"[\w-]{1,40}", re.ASCII)
-MISTRAL_CALL_ID = re.compile(r"[A-Za-z0-9]{9}")
-# Gemini's documented stand-in, for a call that it did not sign itself.
-UNSIGNED = {"google": {"thought_signature": "skip_thought_signature_validator"}}
-
 
 def url(endpoint: Endpoint) -> str:
     return f"{endpoint.url}/chat/completions"
 
 
+def models_url(endpoint: Endpoint) -> str:
+    return f"{endpoint.url}/models"
+
+
 def body(endpoint: Endpoint, request: Request, refused: frozenset[str]) -> Json:
-    provider = endpoint.provider
-    short_ids = provider == "mistral" or "call_ids" in refused
-    messages = with_valid_ids(request.messages, MISTRAL_CALL_ID if short_ids else CALL_ID)
-    renamed = "max_tokens" in refused or (
-        provider in {"openai", "azure"} and "max_completion_tokens" not in refused
-    )
+    renamed = "max_tokens" in refused and "max_completion_tokens" not in refused
     sent: Json = {
         "model": endpoint.model,
-        "messages": [_message(message, provider) for message in messages],
+        "messages": [_message(message, endpoint) for message in request.messages],
         "max_completion_tokens" if renamed else "max_tokens": request.max_tokens,
         "stream": True,
+        **endpoint.preset.extra_body,
     }
-    if provider != "mistral" and "stream_options" not in refused:
+    if "stream_options" not in refused:
         sent["stream_options"] = {"include_usage": True}
     if request.tools:
         sent["tools"] = [tool(schema) for schema in request.tools]
-    if provider == "openrouter":  # or it cuts out the middle of a long request, and says nothing
-        sent["plugins"] = [{"id": "context-compression", "enabled": False}]
     return sent
 
 
@@ -62,7 +54,7 @@ def tool(schema: ToolSchema) -> Json:
     return {"type": "function", "function": function}
 
 
-def _message(message: ChatMessage, provider: str) -> Json:
+def _message(message: ChatMessage, endpoint: Endpoint) -> Json:
     sent: Json = {"role": message.role, "content": message.text}
     if message.images:
         urls = (f"data:{image.media_type};base64,{encoded(image)}" for image in message.images)
@@ -82,7 +74,7 @@ def _message(message: ChatMessage, provider: str) -> Json:
             }
             for call in message.calls
         ]
-        signatures = echo.get("extra_content") or ([UNSIGNED] if provider == "gemini" else [])
+        signatures = echo.get("extra_content") or [endpoint.preset.unsigned_call]
         for call, signature in zip(sent["tool_calls"], signatures, strict=False):
             if signature:
                 call["extra_content"] = signature
@@ -144,7 +136,7 @@ class Reader:
         )
 
     def _add_to_call(self, part: Json) -> None:
-        """Gemini and Mistral give every call the same index, or none, so a new id counts too."""
+        """Add a streamed part to its call. A new id starts a call: some servers reuse an index."""
         index, id_, function = part.get("index"), part.get("id"), part.get("function") or {}
         call = self.by_index.get(index)
         if call is None or (function.get("name") and call.name and id_ not in (None, "", call.id)):
@@ -160,7 +152,7 @@ class Reader:
         call.extra_content = part.get("extra_content") or call.extra_content
 
     def _add_detail(self, detail: Json) -> None:
-        """OpenRouter streams a block of reasoning in pieces, and wants it back whole."""
+        """Join the pieces of one of OpenRouter's reasoning blocks, which must go back whole."""
         last = self.details[-1] if self.details else {}
         key = {"reasoning.text": "text", "reasoning.summary": "summary"}.get(detail.get("type", ""))
         if key and all(last.get(same) == detail.get(same) for same in ("type", "index")):

@@ -23,6 +23,8 @@ from chat.web.views.access import own_chat, owner_only
 from chat.web.views.connection_forms import ConnectionForm, ModelForm, NewModelForm
 from chat.web.views.responses import done, go_to, notice
 
+OFFERED = {name: preset for name, preset in PRESETS.items() if not preset.builtin}
+
 
 @owner_only
 @require_safe
@@ -34,7 +36,7 @@ def overview(request: HttpRequest) -> HttpResponse:
     context = {
         "connections": [(connection, listed.get(connection.pk, [])) for connection in shown],
         "default": connections.default_model() or startup,
-        "presets": PRESETS,
+        "presets": OFFERED,
     }
     return render(request, "chat/models/overview.html", context)
 
@@ -42,8 +44,8 @@ def overview(request: HttpRequest) -> HttpResponse:
 @owner_only
 @require_http_methods(["GET", "POST"])
 def edit_connection(request: HttpRequest, id: int = 0, provider: str = "") -> HttpResponse:
-    if provider in PRESETS:
-        preset = PRESETS[provider]
+    if provider in OFFERED:
+        preset = OFFERED[provider]
         connection = Connection(provider=provider, name=preset.label, url=preset.url)
     else:
         connection = get_object_or_404(Connection, pk=id, startup=False)

@@ -7,7 +7,7 @@ from django.db import connection
 from chat import connections
 from chat.actions import compactions, conversations, erasure, files, messages
 from chat.compaction import summary_jobs
-from chat.llm import patience
+from chat.llm import timeouts
 from chat.replies import upkeep
 from chat.runtime.errors import Refusal
 from chat.state import transcripts
@@ -346,7 +346,7 @@ def test_the_summariser_learns_the_window_and_compact_then_cuts_for_it(model, ch
 
 
 def test_a_summary_fails_when_the_model_falls_silent(model, chat, monkeypatch):
-    monkeypatch.setattr(patience, "BETWEEN_WORDS", 0.05)
+    monkeypatch.setattr(timeouts, "BETWEEN_TOKENS", 0.05)
     model.summarise = Reply("- Half", then="hang")
     history(chat, 5)
     assert "silent" in compactions.compact_and_wait(chat).failure

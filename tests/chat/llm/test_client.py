@@ -3,7 +3,7 @@ import json
 import pytest
 
 from chat import llm
-from chat.llm import ModelError, TooLong, patience
+from chat.llm import ModelError, TooLong, timeouts
 from chat.llm.values import ChatMessage, Image, Reasoning, Request, Text, ToolSchema, Usage
 from chat.runtime import loop
 from tests.scripted import Error, Reply
@@ -70,7 +70,7 @@ def test_a_broken_stream_fails_and_is_not_repeated(
     model, ask, monkeypatch, provider, ending, message
 ):
     if ending == "hang":
-        monkeypatch.setattr(patience, "BETWEEN_WORDS", 0.2)
+        monkeypatch.setattr(timeouts, "BETWEEN_TOKENS", 0)
     model.script(Reply("Half", then=ending))
     with pytest.raises(ModelError, match=message):
         ask(provider=provider)
@@ -78,16 +78,19 @@ def test_a_broken_stream_fails_and_is_not_repeated(
     assert len(model.requests) == 1
 
 
-def test_a_slow_start_is_not_a_hang(model, ask, monkeypatch):
-    monkeypatch.setattr(patience, "BETWEEN_WORDS", 0.2)
-    model.script(Reply("Here", delay=0.4), Reply(then="hang"))
-    assert said(ask()) == "Here"
+def test_the_first_token_has_a_timeout_of_its_own(model, ask, monkeypatch):
+    monkeypatch.setattr(timeouts, "BETWEEN_TOKENS", 0)
+    model.script(Reply("Here", delay=0.05, then="hang"), Reply(then="hang"))
     with pytest.raises(ModelError, match="was silent"):
-        ask(patience=0.05)
+        ask()
+    assert said(ask.events) == "Here"
+    with pytest.raises(ModelError, match="was silent"):
+        ask(timeout=0.01)
 
 
-def test_an_empty_reply_is_a_failure(model, ask):
-    model.script("")
+@pytest.mark.parametrize("reply", ["", " \n", Reply(reasoning="Nothing to say.")])
+def test_an_empty_reply_is_a_failure(model, ask, reply):
+    model.script(reply)
     with pytest.raises(ModelError, match="empty reply"):
         ask()
 

@@ -3,6 +3,7 @@ from django.urls import reverse
 
 from chat import connections
 from chat.actions import conversations
+from chat.context.budget import reply_allowance
 from chat.models import Connection
 
 HTMX = {"HX-Request": "true"}
@@ -83,7 +84,8 @@ def test_the_owners_figures_replace_detected_and_learned_ones(client, attic):
     )
     attic.refresh_from_db()
     profile = connections.profile_of(attic)
-    assert (profile.window, profile.reply_allowance, profile.uses_tools) == (3000, 1500, False)
+    assert (profile.window, profile.uses_tools) == (3000, False)
+    assert reply_allowance(profile.window, profile.reply_allowance) == 1500
 
 
 def test_new_chats_start_with_the_default(client, owner, attic):

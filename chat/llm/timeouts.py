@@ -5,8 +5,8 @@ import re
 from chat.llm.remedies import rough_tokens
 from chat.llm.values import Endpoint, Request
 
-BETWEEN_WORDS = 25.0
-AFTER = 3.0  # for the usage, which follows the end of the reply
+BETWEEN_TOKENS = 25.0
+USAGE = 3.0  # which follows the end of the reply
 HOSTED_START = 60.0
 LOCAL_START = 120.0  # it may have to load first
 LOCAL_TOKENS_A_SECOND = 20  # a slow processor reading the prompt
@@ -16,16 +16,16 @@ THINKS_UNSEEN = re.compile(
 )
 
 
-def at_first(endpoint: Endpoint, request: Request) -> float:
-    if endpoint.patience:
-        return endpoint.patience
+def first_token(endpoint: Endpoint, request: Request) -> float:
+    if endpoint.timeout:
+        return endpoint.timeout
     if not endpoint.hosted:
         return LOCAL_START + rough_tokens(request) / LOCAL_TOKENS_A_SECOND
     return THINKING if THINKS_UNSEEN.search(endpoint.model) else HOSTED_START
 
 
-def later(endpoint: Endpoint, request: Request, thinking: bool) -> float:
-    """Hosted reasoning comes as occasional summaries, and Ollama holds back a whole tool call."""
-    if (thinking and endpoint.hosted) or (endpoint.provider == "ollama" and request.tools):
-        return endpoint.patience or THINKING
-    return BETWEEN_WORDS
+def next_token(endpoint: Endpoint, request: Request, thinking: bool) -> float:
+    """Seconds to wait once a reply has begun. Hosted reasoning comes as occasional summaries."""
+    if (thinking and endpoint.hosted) or (endpoint.preset.buffers_calls and request.tools):
+        return endpoint.timeout or THINKING
+    return BETWEEN_TOKENS
