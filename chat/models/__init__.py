@@ -1,6 +1,7 @@
 from chat.models.compactions import Compaction, Piece, Summary, SummaryJob
 from chat.models.connections import Connection, LanguageModel
 from chat.models.conversations import Conversation, Preferences
+from chat.models.documents import Document, DocumentScan, Enclosure, Version
 from chat.models.imports import Fingerprint, ImportJob, Ledger, UploadChunk
 from chat.models.messages import Attachment, Message, Preamble
 from chat.models.pins import Pin
@@ -11,6 +12,9 @@ __all__ = [
     "Compaction",
     "Connection",
     "Conversation",
+    "Document",
+    "DocumentScan",
+    "Enclosure",
     "Fingerprint",
     "ImportJob",
     "LanguageModel",
@@ -26,4 +30,5 @@ __all__ = [
     "ToolServer",
     "ToolSwitch",
     "UploadChunk",
+    "Version",
 ]
