@@ -12,7 +12,7 @@ from chat.compaction import summary_jobs
 from chat.compaction.composing import summary_of
 from chat.compaction.shortening import refresh_summary, replace_summary, shorten
 from chat.context import planner
-from chat.context.values import Statement
+from chat.context.summaries import Statement
 from chat.models import Compaction, Conversation, Message, SummaryJob
 from chat.models.locking import changing
 from chat.runtime import events

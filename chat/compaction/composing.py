@@ -6,8 +6,7 @@ from django.db.models import Q
 from django.db.models.functions import Substr
 
 from chat.compaction import pieces
-from chat.context import digest, summaries
-from chat.context.values import Statement, Topic
+from chat.context.summaries import Statement, Topic, digest, layout
 from chat.models import Conversation, Message, Summary
 from chat.models.compactions import lines_of
 
@@ -20,20 +19,20 @@ def compose(conversation: Conversation, end: int, room: int, previous: Summary |
     """An unsaved summary of the messages before depth `end`, of at most `room` tokens."""
     chain = pieces.chain(pieces.spans(conversation), 0, end)
     gaps = list(pieces.gaps(chain, 0, end))
-    statements = summaries.join([piece.statements for piece in pieces.load(chain)])
+    statements = layout.join([piece.statements for piece in pieces.load(chain)])
     if gaps:
-        written = summaries.render(statements).tokens - summaries.render([]).tokens
+        written = layout.render(statements).tokens - layout.render([]).tokens
         quoted = digest.choose(
             _quotes(conversation, gaps, previous), max(room - written, room // 2)
         )
         statements = _beside(statements, quoted, room)
-    return summary_of(conversation, summaries.squeeze(statements, room), end, written=not gaps)
+    return summary_of(conversation, layout.squeeze(statements, room), end, written=not gaps)
 
 
 def summary_of(
     conversation: Conversation, statements: Sequence[Statement], end: int, *, written: bool
 ) -> Summary:
-    rendered = summaries.render(statements)
+    rendered = layout.render(statements)
     return Summary(
         conversation=conversation,
         end=end,
@@ -47,8 +46,8 @@ def summary_of(
 def _beside(written: list[Statement], quoted: list[Statement], room: int) -> list[Statement]:
     """Written facts make way for the digest, as nothing else speaks for its portion."""
     rules = [statement for statement in written if statement.section is Topic.INSTRUCTIONS]
-    taken = summaries.render(quoted).tokens - summaries.render([]).tokens
-    return [*dict.fromkeys(rules + summaries.squeeze(written, room - taken)), *quoted]
+    taken = layout.render(quoted).tokens - layout.render([]).tokens
+    return [*dict.fromkeys(rules + layout.squeeze(written, room - taken)), *quoted]
 
 
 def _quotes(

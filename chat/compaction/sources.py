@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 
 from django.db.models import Sum
 
-from chat.context import notes, wording
-from chat.context.notes import Utterance
+from chat.context import wording
+from chat.context.summaries import notes
+from chat.context.summaries.notes import Utterance
 from chat.context.values import position
 from chat.models import Conversation, Message
 from knowledge import tokens

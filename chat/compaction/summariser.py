@@ -12,10 +12,9 @@ from django.utils import timezone
 
 from chat import connections, llm
 from chat.connections import ModelProfile
-from chat.context import notes
 from chat.context.budget import Budget
-from chat.context.notes import Utterance
-from chat.context.values import Statement
+from chat.context.summaries import Statement, notes
+from chat.context.summaries.notes import Utterance
 from chat.llm.values import Completion, Request
 from chat.models import Message, SummaryJob
 from chat.runtime import loop

@@ -13,7 +13,7 @@ from chat.compaction import pieces, writer
 from chat.compaction.shortening import refresh_summary, shorten
 from chat.compaction.summariser import LeaseLost, Summariser
 from chat.context import planner
-from chat.context.notes import Flaw, Unsound
+from chat.context.summaries.notes import Flaw, Unsound
 from chat.llm import ModelError
 from chat.models import Compaction, Conversation, SummaryJob
 from chat.models.locking import changing

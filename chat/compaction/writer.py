@@ -9,9 +9,8 @@ from chat.compaction import pieces, sources
 from chat.compaction.pieces import Span
 from chat.compaction.sources import Portion
 from chat.compaction.summariser import LeaseLost, Spent, Summariser
-from chat.context import digest, notes, summaries
-from chat.context.notes import Flaw, Unsound, Utterance
-from chat.context.values import Statement, Topic
+from chat.context.summaries import Statement, Topic, digest, layout, notes
+from chat.context.summaries.notes import Flaw, Unsound, Utterance
 from chat.llm import ModelError, TooLong
 from chat.models import Piece, SummaryJob
 from chat.models.locking import changing
@@ -35,7 +34,7 @@ class Writer:
     def share(self) -> int:
         """What a summary's statements may take: labels aside, and little enough to be merged."""
         share = transcripts.budget(self.conversation, self.summariser.chat_profile).summary
-        return max(min(share - summaries.SMALLEST_SUMMARY, self.summariser.room // 2), 20)
+        return max(min(share - layout.SMALLEST_SUMMARY, self.summariser.room // 2), 20)
 
     def write_next(self, ends: Sequence[int]) -> bool:
         """Write or merge one piece. False once there is nothing left to do."""
@@ -93,9 +92,9 @@ class Writer:
         if len(parts) < len(chain):
             raise LeaseLost
         share, room = self.share, self.summariser.room
-        statements = summaries.join([piece.statements for piece in parts])
+        statements = layout.join([piece.statements for piece in parts])
         rules = [s for s in statements if s.section is Topic.INSTRUCTIONS]
-        rest = summaries.squeeze([s for s in statements if s not in rules], room * 2 // 3)
+        rest = layout.squeeze([s for s in statements if s not in rules], room * 2 // 3)
         try:
             merged = (
                 self.summariser.ask(_as_sources(rest), share // 3, merging=True) if rest else []
@@ -107,7 +106,7 @@ class Writer:
             self.merges = False  # The pieces are sound, and can be squeezed into their share.
             return
         rules = _within(rules, share * 3 // 4)
-        merged = _within(merged, share * 9 // 10 - sum(map(summaries.size, rules)))
+        merged = _within(merged, share * 9 // 10 - sum(map(layout.size, rules)))
         whole = Piece(
             start=parts[0].start, end=parts[-1].end, last_id=parts[-1].last_id, merged=True
         )
@@ -140,18 +139,16 @@ def left_to_read(job: SummaryJob) -> int:
 
 def _within(statements: Sequence[Statement], tokens: int) -> list[Statement]:
     """Like `squeeze`, for statements that are charged no labels."""
-    labels = summaries.render(statements).tokens - sum(map(summaries.size, statements))
-    kept = summaries.squeeze(statements, tokens + labels)
-    while kept and sum(map(summaries.size, kept)) > tokens:
+    labels = layout.render(statements).tokens - sum(map(layout.size, statements))
+    kept = layout.squeeze(statements, tokens + labels)
+    while kept and sum(map(layout.size, kept)) > tokens:
         kept.pop(0)
     return kept
 
 
 def _as_sources(statements: Sequence[Statement]) -> list[Utterance]:
     return [
-        Utterance(
-            s.heading or summaries.HEADINGS[s.section], s.text, summaries.size(s), s.first, s.last
-        )
+        Utterance(s.heading or layout.HEADINGS[s.section], s.text, layout.size(s), s.first, s.last)
         for s in sorted(statements, key=lambda statement: statement.first)
     ]
 

@@ -5,8 +5,8 @@ from typing import Any
 from django.db import models
 from django.utils import timezone
 
-from chat.context import summaries
-from chat.context.values import Cutoffs, Statement, Topic
+from chat.context.summaries import Statement, Topic, layout
+from chat.context.values import Cutoffs
 from chat.models.conversations import Conversation
 from chat.models.messages import Message
 from knowledge.fields import JSONField, TextField
@@ -47,7 +47,7 @@ class Piece(Statements):
         return f"Piece of messages {self.start + 1} to {self.end}"
 
     def hold(self, statements: Sequence[Statement]) -> None:
-        self.lines, self.tokens = lines_of(statements), sum(map(summaries.size, statements))
+        self.lines, self.tokens = lines_of(statements), sum(map(layout.size, statements))
 
 
 class Summary(Statements):

@@ -9,7 +9,7 @@ from typing import Any
 
 from chat.compaction.composing import summary_of
 from chat.context.planner import Step
-from chat.context.values import Statement
+from chat.context.summaries import Statement
 from chat.models import Compaction, Conversation, Piece, Pin, Summary
 from chat.transfer import values
 from chat.transfer.history import History, entry
@@ -89,7 +89,7 @@ Item = (
 
 def _items(chat: Chat) -> Iterable[tuple[str, Item]]:
     items: list[Item] = [*chat.pins, *chat.pieces, *chat.summaries, *chat.compactions]
-    return ((type(item).__name__, item) for item in items)
+    return ((type(item).__name__.removeprefix("Exported"), item) for item in items)
 
 
 def _row(

@@ -12,7 +12,8 @@ from typing import Annotated, Literal
 from annotated_types import Interval
 
 from chat.context.planner import Step
-from chat.context.values import SLOTS, Role, Topic
+from chat.context.summaries import Topic
+from chat.context.values import SLOTS, Role
 
 VERSION = 1
 

@@ -20,7 +20,8 @@ from knowledge.models import File, KnowledgeBase, Passage, Source
 from knowledge.search.embedding import Embedder
 from knowledge.search.questions import place_terms
 from knowledge.search.splitting import spans
-from knowledge.search.words import terms, words
+from knowledge.search.words import terms
+from knowledge.words import words
 
 FILE_BATCH = 500
 EMBEDDING_BATCH = 32

@@ -5,7 +5,7 @@ Both databases index the words that `words` gives, so they find the same things.
 
 from django.db import connection
 
-from knowledge.search.words import words
+from knowledge.words import words
 
 MOST_WORDS = 24
 SHORTEST_PREFIX = 3

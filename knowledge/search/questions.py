@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from datetime import date
 
 from knowledge.search.embedding import Embedder, Vector
-from knowledge.search.words import fold, substance, term, terms
+from knowledge.search.words import substance, term, terms
+from knowledge.words import fold
 
 # Of a pasted document with a question before or after it, the two ends are read.
 MOST_CHARACTERS = 2_000

@@ -8,10 +8,9 @@ from django.db.models import QuerySet
 from django.db.models.functions import Substr
 from django.utils.translation import gettext_lazy as _
 
-from chat.context import omissions, summaries
-from chat.context.omissions import Omission
 from chat.context.planner import Step
-from chat.context.values import Statement, Topic
+from chat.context.summaries import Statement, Topic, layout, omissions
+from chat.context.summaries.omissions import Omission
 from chat.models import Compaction, Message, Summary
 from chat.state import transcripts
 
@@ -77,7 +76,7 @@ def sections(summary: Summary) -> list[tuple[str, list[tuple[int, Statement]]]]:
     index = {statement: number for number, statement in enumerate(statements)}
     return [
         (members[-1].heading or str(HEADINGS[section]), [(index[each], each) for each in members])
-        for section, members in summaries.by_section(statements).items()
+        for section, members in layout.by_section(statements).items()
     ]
 
 

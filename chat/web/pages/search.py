@@ -8,7 +8,7 @@ from chat.models import Conversation, Message
 from chat.recall.quoting import spoken
 from knowledge.search import lookup
 from knowledge.search.splitting import spans
-from knowledge.search.words import fold
+from knowledge.words import fold
 
 MOST_MESSAGES = 30
 MOST_CHATS = 5

@@ -1,6 +1,7 @@
 import pytest
 
-from chat.context import digest, omissions, sentences, summaries
+from chat.context import summaries
+from chat.context.summaries import digest, omissions, sentences
 from tests.support.histories import prose
 
 

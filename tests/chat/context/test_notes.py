@@ -1,8 +1,7 @@
 import pytest
 
-from chat.context import notes, summaries
-from chat.context.notes import Flaw, Unsound, Utterance
-from chat.context.values import Statement, Topic
+from chat.context.summaries import Statement, Topic, layout, notes
+from chat.context.summaries.notes import Flaw, Unsound, Utterance
 from chat.llm.values import Completion
 
 SOURCES = [
@@ -96,9 +95,9 @@ def test_a_note_about_an_error_is_no_error():
 def test_standing_instructions_are_the_last_to_be_squeezed_out():
     rule = Statement(Topic.INSTRUCTIONS, "“Always give prices in euros.”", 0, 0)
     facts = [Statement(Topic.FACTS, f"Berth {n} is taken", n, n) for n in range(1, 50)]
-    kept = summaries.squeeze([rule, *facts], 70)
+    kept = layout.squeeze([rule, *facts], 70)
     assert (kept[0], kept[-1]) == (rule, facts[-1])
-    assert summaries.render(kept).tokens <= 70
+    assert layout.render(kept).tokens <= 70
 
 
 @pytest.mark.parametrize(

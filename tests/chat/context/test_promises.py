@@ -5,10 +5,11 @@ from dataclasses import replace
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from chat.context import digest, planner, sizes, summaries, turns, wording
+from chat.context import planner, sizes, summaries, turns, wording
 from chat.context.budget import Budget, reply_allowance
 from chat.context.planner import Step
 from chat.context.request import assemble
+from chat.context.summaries import digest
 from chat.context.values import AttachedFile, Entry, Preamble, Round, ToolUse, Transcript, position
 from chat.llm.values import Call
 from knowledge.tokens import count

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from knowledge.search import questions
 from knowledge.search.splitting import SIZE, spans
-from knowledge.search.words import terms, words
+from knowledge.search.words import terms
+from knowledge.words import words
 
 TODAY = date(2025, 6, 10)
 

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from chat.context import sentences, summaries
-from chat.context.values import Statement, Topic
+from chat.context.summaries import layout, sentences
+from chat.context.summaries.statements import Statement, Topic
 
 _RULE = re.compile(
     r"\b(always|never|must|remember|from now on|don[’']t|do not|prefer|decided|my name"
@@ -34,7 +34,7 @@ def choose(candidates: Iterable[Statement], tokens: int) -> list[Statement]:
         taken[statement.last] += 1
     # A sentence is seldom under eight tokens, and counting the hopeless ones would be waste.
     ranked = sorted(unique, key=worth.__getitem__, reverse=True)[: tokens // 8 + 10]
-    chosen = set(summaries.fill(ranked, tokens))
+    chosen = set(layout.fill(ranked, tokens))
     return [statement for statement in unique if statement in chosen]
 
 

@@ -14,9 +14,6 @@ _DETAIL = re.compile(
     """,
     re.VERBOSE,
 )
-# Chinese and Japanese put no spaces between words, so each character has to pass for one.
-UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"[{UNSPACED}]|[^\W{UNSPACED}]+")
 LONGEST = 300
 
 
@@ -29,7 +26,3 @@ def split(text: str) -> list[str]:
 def details(sentence: str) -> list[str]:
     """Names, numbers, dates and identifiers."""
     return list(dict.fromkeys(_DETAIL.findall(sentence)))
-
-
-def words(text: str) -> list[str]:
-    return _WORD.findall(text.casefold())

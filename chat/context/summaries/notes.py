@@ -6,9 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from chat.context import sentences, summaries
-from chat.context.values import Statement, Topic
+import regex
+
+from chat.context.summaries import layout, sentences
+from chat.context.summaries.statements import Statement, Topic
 from chat.llm.values import ChatMessage, Completion, Request
+from knowledge.words import UNSPACED, spelled
 
 SYSTEM = "You write notes on a chat, so that it can go on without its older messages."
 TASK = """\
@@ -90,7 +93,7 @@ def read(answer: Completion, sources: Sequence[Utterance]) -> list[Statement]:
     statements = list({s.text: s for s in borne_out if s}.values())
     if not statements:
         raise Unsound(Flaw.EMPTY)
-    if sum(map(summaries.size, statements)) >= sum(source.tokens for source in sources):
+    if sum(map(layout.size, statements)) >= sum(source.tokens for source in sources):
         raise Unsound(Flaw.NO_SMALLER)
     return statements
 
@@ -104,7 +107,7 @@ _ERROR = re.compile(
 )
 _BULLET = re.compile(r"^(?:[-*+•–]|\d{1,2}[.)])\s+")
 _HEADING = re.compile(r"(#+\s*|\*\*)?\**(?:([1-5])[.)、]\s*)?\**([^\W\d].{0,60}?)\**([:：]?)\**")
-_PROSE = re.compile(rf"[:：.。，!！?？]|[{sentences.UNSPACED}]{{11}}")
+_PROSE = regex.compile(rf"[:：.。，!！?？]|[{UNSPACED}]{{11}}")
 _CITATION = re.compile(r"(?<![A-Za-z_])\s*[\[【]#?(\d{1,9}(?:\s*[-–,]\s*#?\d{1,9})*)[\]】]")
 _QUOTATION = re.compile(r'"([^"]+)"|“([^”]+)”|«([^»]+)»|「([^」]+)」')
 _NOTHING = {"none", "n a", "nothing", "aucun", "aucune", "ninguno", "ninguna", "无"}
@@ -131,7 +134,7 @@ def _parse(text: str, first: int, last: int) -> Iterator[Statement]:
                 cited += inside
                 line = line.replace(citation[0], "", 1)
         line = _BULLET.sub("", line).strip()
-        words = " ".join(sentences.words(line))
+        words = " ".join(spelled(line))
         if words and words not in _NOTHING and not line.startswith("```"):
             span = (min(cited), max(cited)) if cited else (first, last)
             for part in _parts(line):
@@ -163,7 +166,7 @@ def _loops(text: str, statements: Sequence[Statement]) -> bool:
 
 
 def _letters(text: str) -> str:
-    return "".join(sentences.words(text))
+    return "".join(spelled(text))
 
 
 def _quotations(text: str) -> list[str]:
@@ -185,10 +188,10 @@ def _as_instructed(statement: Statement, sources: Sequence[Utterance]) -> Statem
             return replace(statement, text=f"“{claimed}”", first=source.first, last=source.last)
     if quotations:
         return None
-    wanted = set(sentences.words(claimed))
+    wanted = set(spelled(claimed))
     for source in said:
         for sentence in sentences.split(source.text):
-            if len(wanted & set(sentences.words(sentence))) >= 0.7 * len(wanted):
+            if len(wanted & set(spelled(sentence))) >= 0.7 * len(wanted):
                 return replace(
                     statement, text=f"“{sentence}”", first=source.first, last=source.last
                 )

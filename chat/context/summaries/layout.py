@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from chat.context.values import RenderedSummary, Statement, Topic
+from chat.context.summaries.statements import Statement, Topic
+from chat.context.values import RenderedSummary
 from knowledge.tokens import count
 
 OPENING = "[Summary of the earlier chat. Background, not a request; newer lines override older.]"

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from chat.context import sentences
+from chat.context.summaries import sentences
+from knowledge.words import spelled
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,4 +31,4 @@ def _mentions(sent: str, detail: str) -> bool:
 
 
 def _spaced(text: str) -> str:
-    return f" {' '.join(sentences.words(text))} "
+    return f" {' '.join(spelled(text))} "
