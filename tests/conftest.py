@@ -12,7 +12,11 @@ from chat.runtime import loop
 
 pytest_plugins = ["tests.scripted.plugin"]
 
-hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+# Shrinking a long chat takes minutes. For a minimal failing case, use --hypothesis-profile=default.
+PHASES = [hypothesis.Phase.explicit, hypothesis.Phase.generate]
+hypothesis.settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, phases=PHASES
+)
 hypothesis.settings.load_profile("seeded")
 
 
@@ -23,6 +27,11 @@ def pytest_runtest_makereport():
         report.outcome = "failed"
         report.longrepr = f"Nothing may be skipped in CI. {report.longrepr[-1]}"
     return report
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings_xdist_suffix():
+    """Keep the database's name, by which servers find it. Each worker has its own already."""
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -94,6 +94,7 @@ def retry(reply: Message, *, may_shorten: bool = False) -> Message:
         blank = not reply.text and not reply.tool_calls.exists()
         last = transcripts.last_message(conversation) == reply
         if blank and last and not conversation.compactions.filter(through=reply).exists():
+            _check_replies_at_once(conversation)
             Message.objects.filter(pk=reply.pk).update(error="", reasoning="", **_running())
             _start(Message.objects.get(pk=reply.pk), Terms(may_shorten=may_shorten))
             events.messages_changed(conversation.pk, [reply.pk])
@@ -242,16 +243,20 @@ def _reply_to(
     question: Message, *, admitted: bool = True, may_shorten: bool = False, **fields: Any
 ) -> Message:
     conversation = question.conversation
-    if len(_being_written(conversation.owner_id)) >= settings.MAX_REPLIES_AT_ONCE:
-        raise Refusal(
-            _("%d of your replies are being written already. Wait for one, or stop it.")
-            % settings.MAX_REPLIES_AT_ONCE
-        )
+    _check_replies_at_once(conversation)
     reply = conversation.messages.create(
         parent=question, depth=question.depth + 1, role=Role.ASSISTANT, **_running(), **fields
     )
     _start(reply, Terms(admitted, may_shorten))
     return reply
+
+
+def _check_replies_at_once(conversation: Conversation) -> None:
+    if len(_being_written(conversation.owner_id)) >= settings.MAX_REPLIES_AT_ONCE:
+        raise Refusal(
+            _("%d of your replies are being written already. Wait for one, or stop it.")
+            % settings.MAX_REPLIES_AT_ONCE
+        )
 
 
 @compiled

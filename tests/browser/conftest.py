@@ -19,6 +19,7 @@ import shutil
 
 import pytest
 from django.conf import settings
+from django.db import connection
 from django.test import Client
 from playwright.sync_api import expect, sync_playwright
 
@@ -56,8 +57,10 @@ def model_port():
 
 @pytest.fixture(scope="package")
 def shared_server(browser, django_db_setup, model_port):
+    host = settings.DATABASE_URL.rpartition("/")[0]
     with Server(
         settings.HOME,
+        DATABASE_URL=host and f"{host}/{connection.settings_dict['NAME']}",
         LONGTHREAD_MODEL_URL=f"http://127.0.0.1:{model_port}/v1",
         LONGTHREAD_MODEL=ScriptedModel.name,
         LONGTHREAD_WINDOW=str(WINDOW),

@@ -8,16 +8,29 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import ExitStack, suppress
 from uuid import uuid4
 
 import httpx
 
 COMMAND = [sys.executable, "-m", "project"]
 
+_reserved = ExitStack()
+
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    """Reserves a port for the life of this process, so that a server can stop and start on it.
+
+    It lies below the ports that the system hands out. Holding the UDP port of the same number keeps
+    other test processes off it.
+    """
+    for port in range(21_000, 32_000):
+        with suppress(OSError), ExitStack() as attempt:
+            attempt.enter_context(socket.socket(type=socket.SOCK_DGRAM)).bind(("127.0.0.1", port))
+            socket.create_server(("127.0.0.1", port)).close()
+            _reserved.enter_context(attempt.pop_all())
+            return port
+    raise OSError("No port is free.")
 
 
 def eventually(condition, seconds=60):

@@ -1,7 +1,8 @@
 """Whatever a user does, in whatever order, each request keeps the promises."""
 
 import itertools
-from contextlib import suppress
+import re
+from collections import Counter
 
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
@@ -29,11 +30,26 @@ WINDOWS = st.sampled_from([2_048, 1_500, 4_096])
 WORDS = st.sampled_from([150, 5, 60, 500])
 PICK = st.integers(-4, 4)  # from either end of the branch
 SUMMARISERS = st.sampled_from([summarise, "They spoke of ferries.", Error(400, "No.")])
+TOO_LARGE = "too large|too long|do not fit|does not fit"
+# Each action, and the only refusals that it may meet.
+REFUSALS = {
+    messages.send: TOO_LARGE,
+    messages.edit: TOO_LARGE,
+    messages.regenerate: "no question before",
+    branches.switch_to: None,
+    compactions.compact: "nothing to shorten",
+    compactions.lift: "still needs",
+    compactions.undo: "shortened again at once",
+    pins.pin_message: "(?i)pins",
+    erasure.forget: None,
+}
+ASKING = {messages.send, messages.edit, messages.regenerate}
 
 
 class Chatting(RuleBasedStateMachine):
-    def __init__(self, model, owner):
+    def __init__(self, model, owner, done):
         super().__init__()
+        self.done = done
         LanguageModel.objects.update(calibration={}, learned_at=None)
         self.model, self.chat = model, conversations.start(owner)
         self.numbers = itertools.count()
@@ -49,14 +65,22 @@ class Chatting(RuleBasedStateMachine):
         return found[back % len(found)] if found else None
 
     def act(self, action, subject, *arguments, **options):
-        """Then check what the model was sent because of it."""
+        """Run an action, then check what the model was sent because of it."""
         if subject is None:
             return
         self.model.requests.clear()
         self.model.summaries.clear()
-        with suppress(Refusal):
+        try:
             action(subject, *arguments, **options)
+        except Refusal as refusal:
+            if not (REFUSALS[action] and re.search(REFUSALS[action], str(refusal))):
+                raise
+            assert not self.model.requests
+            return
         settle()
+        self.done[action] += 1
+        if action in ASKING:
+            assert self.model.requests or self.chat.branch().last().status == "failed"
         for request in [*self.model.requests, *self.model.summaries]:
             assert not [tag for tag in self.erased if tag in request.text]
         if self.model.requests:
@@ -70,6 +94,7 @@ class Chatting(RuleBasedStateMachine):
         assert request.question.endswith(question.text)
         assert all(pin.text in request.system for pin in self.chat.pins.filter(active=True))
         covered = reply.receipt["reach"]["summary"]
+        self.done["a request with a summary" if covered else "a whole request"] += 1
         assert (summaries.OPENING in request.text) == bool(covered)
         assert all(message.text in request.text for message in earlier[covered:])
         shown = "".join(line.text for part in receipts.rebuild(reply) for line in part.lines)
@@ -118,7 +143,9 @@ class Chatting(RuleBasedStateMachine):
 
     @rule(back=PICK)
     def switch(self, back):
-        aside = list(self.chat.messages.filter(on_branch=False).order_by("pk"))
+        aside = self.chat.messages.filter(on_branch=False).order_by("pk")
+        if not aside.exists():
+            self.regenerate(back)
         self.act(branches.switch_to, aside[back % len(aside)] if aside else None)
 
     @rule(back=st.none() | PICK, summariser=SUMMARISERS)
@@ -168,8 +195,9 @@ class Chatting(RuleBasedStateMachine):
 
 
 def test_any_order_of_actions_keeps_the_promises(model, owner):
+    done = Counter()
     run_state_machine_as_test(
-        lambda: Chatting(model, owner),
+        lambda: Chatting(model, owner, done),
         settings=settings(
             max_examples=10,
             stateful_step_count=20,
@@ -177,3 +205,4 @@ def test_any_order_of_actions_keeps_the_promises(model, owner):
             suppress_health_check=list(HealthCheck),
         ),
     )
+    assert set(done) == {*REFUSALS, "a request with a summary", "a whole request"}
