@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from benchmarks.recall.datasets import Chat
 from benchmarks.recall.scoring import Outcome, judge
 from chat import recall
+from chat.actions.previews import preview
 from chat.compaction.shortening import shorten
 from chat.context import planner, turns
 from chat.models import Compaction, Conversation, Summary
-from chat.replies.previews import preview
 from chat.state import transcripts
 from chat.transfer.importing import Import
 from knowledge import tokens

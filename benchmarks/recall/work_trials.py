@@ -11,8 +11,8 @@ from benchmarks.recall.datasets import Chat
 from benchmarks.recall.work_set import Question, WorkChat, words
 from chat import recall
 from chat.actions.compactions import compact_and_wait
+from chat.actions.previews import preview
 from chat.models import Conversation
-from chat.replies.previews import preview
 from chat.state import transcripts
 from knowledge import tokens
 

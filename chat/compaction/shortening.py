@@ -1,4 +1,4 @@
-"""The one action that applies a plan. It calls no model, so anything may wait for it."""
+"""Applies a plan as a compaction. It calls no model, so anything may wait for it."""
 
 from dataclasses import replace
 
@@ -6,7 +6,7 @@ from django.db.models import Max, Sum
 
 from chat.compaction import pieces
 from chat.compaction.composing import compose
-from chat.context import planner, sizes, values, wording
+from chat.context import planner, sections, sizes, values
 from chat.context.planner import Plan, Step
 from chat.context.values import Cutoffs, Transcript, position
 from chat.models import Compaction, Conversation, Summary
@@ -23,13 +23,13 @@ def shorten(
     up_to: int | None = None,
     limit: Limit | None = None,
 ) -> Compaction | None:
-    """Down to the target, or `up_to` a depth. None if nothing can be gained."""
+    """Compact the chat down to its target, or `up_to` a depth. None if nothing can be gained."""
     with changing(conversation):
         state = transcripts.context_state(conversation, limit=limit)
         if trigger == Compaction.Trigger.THRESHOLD and not state.due:
             return None
         if up_to is None:
-            plan = plan_for(conversation, state)
+            plan = _plan(conversation, state)
         else:
             plan = planner.plan_up_to(state.transcript, state.budget, up_to)
         if plan is None:
@@ -40,12 +40,12 @@ def shorten(
         return compaction
 
 
-def plan_for(conversation: Conversation, state: ContextState) -> Plan | None:
+def _plan(conversation: Conversation, state: ContextState) -> Plan | None:
     ahead = pieces.on_branch(conversation).filter(end__gt=state.transcript.cutoffs.summary)
     return planner.plan(state.transcript, state.budget, set(ahead.values_list("end", flat=True)))
 
 
-def summary_for(conversation: Conversation, state: ContextState, plan: Plan) -> Summary | None:
+def _summary_under(conversation: Conversation, state: ContextState, plan: Plan) -> Summary | None:
     """The summary under `plan`. A new one is not saved yet."""
     previous = state.compaction.summary if state.compaction else None
     if plan.summary_room is None:
@@ -53,7 +53,7 @@ def summary_for(conversation: Conversation, state: ContextState, plan: Plan) -> 
     return compose(conversation, plan.cutoffs.summary, plan.summary_room, previous)
 
 
-def applied(transcript: Transcript, cutoffs: Cutoffs, summary: Summary | None) -> Transcript:
+def _applied(transcript: Transcript, cutoffs: Cutoffs, summary: Summary | None) -> Transcript:
     return replace(
         transcript,
         entries=tuple(entry for entry in transcript.entries if entry.depth >= cutoffs.summary),
@@ -84,7 +84,7 @@ def refresh_summary(conversation: Conversation) -> None:
 
 
 def replace_summary(compaction: Compaction, summary: Summary) -> None:
-    """The old row stays, since receipts refer to it."""
+    """Put `summary` in force. The old row stays, since receipts refer to it."""
     summary.save()
     sharing = compaction.conversation.markers().filter(summary_reach=compaction.summary_reach)
     sharing.update(summary=summary, **({"failure": ""} if summary.written else {}))
@@ -94,10 +94,10 @@ def replace_summary(compaction: Compaction, summary: Summary) -> None:
 def _record(
     conversation: Conversation, state: ContextState, plan: Plan, trigger: str
 ) -> Compaction:
-    summary = summary_for(conversation, state, plan)
+    summary = _summary_under(conversation, state, plan)
     if summary and summary.pk is None:
         summary.save()
-    after = sizes.measure(applied(state.transcript, plan.cutoffs, summary)).total
+    after = sections.size(_applied(state.transcript, plan.cutoffs, summary))
     freed = dict(plan.freed)
     if Step.SUMMARISE in freed:
         freed[Step.SUMMARISE] += plan.after - after
@@ -134,32 +134,25 @@ def _removed(
 ) -> tuple[list[int], list[int]]:
     """The positions of the files and tool results that the request held and no longer does."""
     old, cut = transcript.cutoffs, position(new.summary)
-    files: list[int] = []
+    unread: list[values.AttachedFile] = []
     results: list[int] = []
     if transcript.unread:
         first = {"message__on_branch": True, "position__lt": position(transcript.entries[0].depth)}
-        unread = conversation.attachments.filter(
-            file__excluded=False, file__searched=False, **first
-        )
-        unread = unread.filter(position__gte=old.first_file)
-        files += [each.position or 0 for each in unread.only("conversation", "position")]
+        unread = conversation.attachments.filter(**first).placed()
         start = max(old.results, old.activity, position(old.summary))
         calls = conversation.tool_calls.filter(position__gte=start, **first)
         results += calls.values_list("position", flat=True)
     for entry in transcript.entries:
-        files += [
-            file.position
-            for file in entry.files
-            if wording.is_sent(file, old) and file.position < new.first_file
-        ]
         results += [
             use.position
-            for round_ in entry.rounds
-            for use in round_.uses
+            for use in entry.uses
             if use.position >= old.activity
             and not sizes.is_shrunk(use, old)
             and (use.position < max(new.activity, cut) or sizes.is_shrunk(use, new))
         ]
+    files = [
+        f.position for f in (*unread, *transcript.files) if f.is_sent(old) and not f.is_sent(new)
+    ]
     return files, results
 
 

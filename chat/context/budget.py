@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from chat.context.calibration import Calibration
 
-DEFAULT_THRESHOLD = 0.9
+DEFAULT_THRESHOLD = 90  # percent
 # A corrected count is still an estimate, and recall fills a request to the brim.
 MARGIN = 0.03
 
@@ -20,9 +20,10 @@ class Budget:
     window: int
     reply: int
     calibration: Calibration = field(default_factory=Calibration)
-    threshold: float = DEFAULT_THRESHOLD
+    threshold: int = DEFAULT_THRESHOLD
+    automatic: bool = True  # whether the chat shortens itself
     recalls: bool = False
-    ceiling: int | None = None  # after a refusal: what the next try must stay within
+    ceiling: int | None = None  # after an overflow: what the next try must stay within
 
     @property
     def room(self) -> int:
@@ -75,10 +76,19 @@ class Budget:
     def shorten_at(self) -> int:
         return self._trigger(0.9)
 
+    def must_shorten(self, size: int, *, midway: bool = False) -> bool:
+        """Whether a chat of `size` tokens has to be shortened now.
+
+        `midway` through a tool loop it waits longer, as that costs the cache and signed reasoning.
+        """
+        if not self.automatic:
+            return size > self.room
+        return size > self.total if midway else size >= self.shorten_at
+
     def shown(self, tokens: int) -> int:
         """`tokens` as the model would count them."""
         return round(tokens * self.calibration.ratio)
 
     def _trigger(self, share: float) -> int:
-        """The triggers and the target move together with a chat's own threshold."""
+        """`share` of the total, scaled by the chat's own threshold."""
         return round(self.total * share * self.threshold / DEFAULT_THRESHOLD)

@@ -1,16 +1,16 @@
 """How full a chat is, from the same sizes that the planner and the request use."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass
 
 from chat.context import turns
 from chat.context.budget import Budget
-from chat.context.sizes import measure
+from chat.context.sections import SECTIONS, Files
 from chat.context.values import Transcript
 
 
 @dataclass(frozen=True, slots=True)
 class Share:
-    name: str
+    title: str
     tokens: int
     percent: int
 
@@ -31,19 +31,22 @@ def percent(tokens: int, budget: Budget) -> int:
 
 
 def read(transcript: Transcript, budget: Budget, staged: int = 0) -> Meter:
-    """`staged` is the size of the files that will go with the next message."""
-    sizes = measure(transcript)
-    sizes = replace(sizes, files=sizes.files + staged)
+    """The meter of `transcript`, with `staged` tokens of files that go with the next message."""
+    sizes = {
+        section: section.size(transcript) + (staged if isinstance(section, Files) else 0)
+        for section in SECTIONS
+    }
+    used = sum(tokens for section, tokens in sizes.items() if section.counts)
     whole = turns.whole(transcript)
     next_turn = turns.size(whole[-1], transcript.cutoffs) if len(whole) > 1 else 0
     return Meter(
-        percent=percent(sizes.total, budget),
-        used=budget.shown(sizes.total),
+        percent=percent(used, budget),
+        used=budget.shown(used),
         total=budget.shown(budget.total),
         shares=tuple(
-            Share(name, budget.shown(tokens), percent(tokens, budget))
-            for name, tokens in asdict(sizes).items()
+            Share(section.title, budget.shown(tokens), percent(tokens, budget))
+            for section, tokens in sizes.items()
+            if section.counts or tokens
         ),
-        nudge=bool(whole)
-        and (sizes.total >= budget.nudge_at or sizes.total + next_turn >= budget.shorten_at),
+        nudge=bool(whole) and (used >= budget.nudge_at or budget.must_shorten(used + next_turn)),
     )

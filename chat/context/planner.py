@@ -1,14 +1,14 @@
 """Decides what leaves a request: oldest first, least loss first, and no more than is needed.
 
 Invariants: the preamble and the current question are never touched; the tail is touched only if
-the request would not fit otherwise, and the last turn last of all; every mark only moves forward.
+the request would not fit otherwise, and the last turn last of all; every cutoff only moves forward.
 """
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from chat.context import sizes, turns, wording
+from chat.context import sections, sizes, turns
 from chat.context.budget import Budget
 from chat.context.summaries import SMALLEST_SUMMARY
 from chat.context.turns import Turn
@@ -91,7 +91,7 @@ def cut_ahead(transcript: Transcript, budget: Budget, written: int) -> int | Non
 
 
 def _slack(budget: Budget) -> int:
-    """A summary that is ready is worth missing the target by this much."""
+    """By how much the target may be missed, to use a summary that is ready."""
     return budget.target // 5
 
 
@@ -120,14 +120,14 @@ class _Draft:
         self.transcript, self.budget, self.written = transcript, budget, written
         self.turns = turns.whole(transcript)
         self.cutoffs = transcript.cutoffs
-        self.size = self.before = sizes.measure(transcript).total
+        self.size = self.before = sections.size(transcript)
         self.summary = transcript.summary.tokens if transcript.summary else 0
         self.unread = transcript.unread
         self.last_covered = self.cutoffs.summary - 1
         self.freed: dict[Step, int] = {}
 
     def shorten(self, some: Sequence[Turn], goal: Limit, enough: Limit) -> None:
-        """Each step aims for `goal`, and runs only while the size is past `enough`."""
+        """Run the steps in order, each aiming for `goal`, while the size is past `enough`."""
         if self.size > enough(self.budget):
             self.shrink(_entries(some), goal(self.budget))
         if self.size > enough(self.budget):
@@ -155,11 +155,11 @@ class _Draft:
     def shrink(self, entries: Sequence[Entry], goal: int) -> None:
         for entry in self._kept(entries):
             for file in entry.files:
-                if self.size > goal and wording.is_sent(file, self.cutoffs):
+                if self.size > goal and file.is_sent(self.cutoffs):
                     cutoffs = replace(self.cutoffs, files=file.position + 1)
                     freed = sizes.file_size(file, self.cutoffs) - sizes.file_size(file, cutoffs)
                     self._advance(Step.SHRINK, cutoffs, freed, entry.depth)
-            for use in (use for round_ in entry.rounds for use in round_.uses):
+            for use in entry.uses:
                 if self.size > goal and use.position >= max(
                     self.cutoffs.results, self.cutoffs.activity
                 ):
@@ -214,6 +214,6 @@ class _Draft:
         self.freed[step] = self.freed.get(step, 0) + freed
 
     def _end_of_turn(self) -> int:
-        """Tied to the reply, a plan lapses for a new reply, whose question must be sent whole."""
+        """The depth of the reply that anchors the compaction: regenerating it invalidates it."""
         ends = (turn[-1].depth for turn in self.turns if turn[0].depth <= self.last_covered)
         return max([self.last_covered, *ends])

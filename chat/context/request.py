@@ -4,24 +4,26 @@ One system message, then user and assistant in turn, each tool call followed by 
 empty text, and a user or tool message last. It is built afresh each time and never stored.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from chat.context import turns, wording
+from chat.context import wording
+from chat.context.sections import SECTIONS, Section
 from chat.context.sizes import is_shrunk
 from chat.context.values import Cutoffs, Entry, Role, Round, Transcript
 from chat.llm.values import Call, ChatMessage, Image, Request
 
 
-def assemble(transcript: Transcript, max_tokens: int, recalled: str = "") -> Request:
+def assemble(
+    transcript: Transcript, max_tokens: int, sections: Sequence[Section] = SECTIONS
+) -> Request:
+    """The request for `transcript`, with the paragraphs that `sections` put between its entries."""
     builder = _Builder(transcript.cutoffs)
     if system := wording.system_text(transcript.preamble):
         builder.messages.append(ChatMessage("system", system))
-    if transcript.summary:
-        builder.say("user", transcript.summary.text)
-    question = turns.question_index(transcript)
-    for index, entry in enumerate(transcript.entries):
-        if index == question:
-            builder.say("user", recalled)
+    for entry in transcript.entries:
+        for section in sections:
+            builder.say("user", section.before(entry, transcript))
         builder.add(entry)
     if builder.role == "assistant":
         builder.say("user", wording.CONTINUE)
@@ -42,11 +44,11 @@ class _Builder:
 
     def add(self, entry: Entry) -> None:
         for file in entry.files:
-            if wording.is_sent(file, self.cutoffs):
+            if file.is_sent(self.cutoffs):
                 self.say("user", wording.file_start(file.name) + file.text + wording.FILE_END)
                 self.images += [file.image] if file.image else []
             else:
-                self.say("user", wording.file_note(file))
+                self.say("user", wording.file_note(file, self.cutoffs))
         dropped = [round_ for round_ in entry.rounds if round_.position < self.cutoffs.activity]
         for round_ in dropped:
             self.say("assistant", round_.said)

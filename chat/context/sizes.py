@@ -1,7 +1,7 @@
 """What each part of a transcript adds to a request, from stored counts."""
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 
 from chat.context import wording
@@ -12,32 +12,6 @@ from knowledge.tokens import count
 FRAME = 4
 
 counted = lru_cache(maxsize=1_024)(count)
-
-
-@dataclass(frozen=True, slots=True)
-class Sizes:
-    instructions: int
-    summary: int
-    messages: int
-    files: int
-    tools: int
-
-    @property
-    def total(self) -> int:
-        return self.instructions + self.summary + self.messages + self.files + self.tools
-
-
-def measure(transcript: Transcript) -> Sizes:
-    entries, cutoffs = transcript.entries, transcript.cutoffs
-    files = sum(file_size(file, cutoffs) for entry in entries for file in entry.files)
-    tools = sum(_rounds_size(entry, cutoffs) for entry in entries if entry.rounds)
-    return Sizes(
-        instructions=instructions_size(transcript.preamble),
-        summary=transcript.summary.tokens if transcript.summary else 0,
-        messages=transcript.unread + sum(map(_text_size, entries)) + _additions(transcript),
-        files=files,
-        tools=schemas_size(transcript.preamble) + tools,
-    )
 
 
 def instructions_size(preamble: Preamble) -> int:
@@ -58,18 +32,18 @@ def preamble_size(preamble: Preamble) -> int:
 
 
 def entry_size(entry: Entry, cutoffs: Cutoffs) -> int:
-    size = _text_size(entry)
+    size = text_size(entry)
     if entry.files:
         size += sum(file_size(file, cutoffs) for file in entry.files)
     if entry.rounds:
-        size += _rounds_size(entry, cutoffs)
+        size += rounds_size(entry, cutoffs)
     return size
 
 
 def file_size(file: AttachedFile, cutoffs: Cutoffs) -> int:
-    if wording.is_sent(file, cutoffs):
+    if file.is_sent(cutoffs):
         return whole_file_size(file.name, file.tokens)
-    return counted(wording.file_note(file)) + 1
+    return counted(wording.file_note(file, cutoffs)) + 1
 
 
 def whole_file_size(name: str, tokens: int) -> int:
@@ -85,7 +59,7 @@ def is_shrunk(use: ToolUse, cutoffs: Cutoffs) -> bool:
 
 
 def can_shrink(result_tokens: int) -> bool:
-    """A result that is no longer than its placeholder stays."""
+    """Whether a result is longer than its placeholder."""
     return result_tokens > counted(wording.RESULT_REMOVED)
 
 
@@ -99,21 +73,21 @@ def activity_size(round_: Round, cutoffs: Cutoffs) -> int:
     )
 
 
-def _rounds_size(entry: Entry, cutoffs: Cutoffs) -> int:
+def rounds_size(entry: Entry, cutoffs: Cutoffs) -> int:
     kept = [round_ for round_ in entry.rounds if round_.position >= cutoffs.activity]
     note = counted(wording.ACTIVITY_REMOVED) + 1 if len(kept) < len(entry.rounds) else 0
     return note + sum(activity_size(round_, cutoffs) for round_ in kept)
 
 
-def _text_size(entry: Entry) -> int:
+def text_size(entry: Entry) -> int:
     if not entry.rounds:
         return FRAME + entry.tokens
     said = sum(round_.said_tokens + 1 for round_ in entry.rounds)
     return FRAME + said + (entry.tokens or counted(wording.REPLY_ENDED))
 
 
-def _additions(transcript: Transcript) -> int:
-    """The user's turns that a request has to make up, to keep its shape."""
+def made_up_size(transcript: Transcript) -> int:
+    """The size of the user's messages that a request has to make up, to keep its shape."""
     spoken = [entry for entry in transcript.entries[:2] if entry.tokens or entry.files]
     opens_with_user = not transcript.entries or (spoken and spoken[0].role == "user")
     size = 0 if opens_with_user else FRAME + counted(wording.CHAT_BEGINS)

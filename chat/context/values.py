@@ -1,9 +1,10 @@
 """A chat as the planner sees it. All counts are tiktoken's; `Budget` knows the model's."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
-from typing import Literal
+from typing import Literal, NotRequired, TypedDict
 
 from chat.llm.values import Call, Echo, Image, ToolSchema
 
@@ -19,17 +20,12 @@ def position(depth: int, index: int = 0) -> int:
 
 @dataclass(frozen=True, slots=True)
 class Cutoffs:
-    """How far each step has gone. Whatever stands before a mark is affected."""
+    """How far each step of shortening has gone. It affects whatever stands before its cutoff."""
 
     files: int = 0  # position: files are placeholders
     results: int = 0  # position: tool results are placeholders
     activity: int = 0  # position: tool calls and their results are left out
     summary: int = 0  # depth: messages are covered by the summary
-
-    @property
-    def first_file(self) -> int:
-        """The position before which a whole file counts as removed, by either step."""
-        return max(self.files, position(self.summary))
 
 
 class FileUse(StrEnum):
@@ -38,6 +34,7 @@ class FileUse(StrEnum):
     MOVED = "moved"  # attached again further on, and sent there
     UNSEEN = "unseen"  # an image, for a model that takes none
     WITHHELD = "withheld"  # excluded, deleted or unreadable
+    REMOVED = "removed"  # by a compaction
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +46,14 @@ class AttachedFile:
     tokens: int
     use: FileUse = FileUse.WHOLE
     image: Image | None = None
+
+    def use_under(self, cutoffs: Cutoffs) -> FileUse:
+        """Its use, given that a whole file is removed by a placeholder or by the summary."""
+        removed = self.position < max(cutoffs.files, position(cutoffs.summary))
+        return FileUse.REMOVED if removed and self.use is FileUse.WHOLE else self.use
+
+    def is_sent(self, cutoffs: Cutoffs) -> bool:
+        return self.use_under(cutoffs) is FileUse.WHOLE
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,6 +93,10 @@ class Entry:
     files: tuple[AttachedFile, ...] = ()
     rounds: tuple[Round, ...] = ()
 
+    @property
+    def uses(self) -> Iterator[ToolUse]:
+        return (use for round_ in self.rounds for use in round_.uses)
+
 
 class Topic(StrEnum):
     GOAL = "goal"
@@ -113,6 +122,7 @@ class Statement:
 class RenderedSummary:
     text: str
     tokens: int
+    id: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,6 +132,18 @@ class Preamble:
     instructions: str = ""
     pins: tuple[str, ...] = ()
     tools: tuple[ToolSchema, ...] = ()
+    pin_ids: tuple[int, ...] = ()
+
+
+class Reference(TypedDict):
+    """How a receipt stores a `Recalled`."""
+
+    message_id: int | None
+    file_id: int | None
+    start: int
+    end: int
+    version_id: NotRequired[int]
+    label: NotRequired[str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,7 +157,29 @@ class Recalled:
     role: Role | None = None
     at: datetime | None = None
     file_id: int | None = None
-    source: str = ""  # a file's name and the place in it
+    source: str = ""  # a file's name and the place in it, or a document's name
+    version_id: int | None = None  # of a document
+    label: str = ""  # what the model is told of it. Receipts store this, so it quotes nobody.
+
+    @property
+    def reference(self) -> Reference:
+        found = Reference(
+            message_id=self.message_id, file_id=self.file_id, start=self.start, end=self.end
+        )
+        if self.version_id:
+            found["version_id"] = self.version_id
+        if self.label:
+            found["label"] = self.label
+        return found
+
+
+@dataclass(frozen=True, slots=True)
+class Recollection:
+    """What was recalled for one question, and the removed files that match it."""
+
+    passages: tuple[Recalled, ...] = ()
+    tokens: int = 0
+    unsent_files: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -153,3 +197,8 @@ class Transcript:
     open: bool = False
     unread: int = 0
     searches_files: bool = False
+    recollections: Mapping[int, Recollection] = field(default_factory=dict)  # by question id
+
+    @property
+    def files(self) -> Iterator[AttachedFile]:
+        return (file for entry in self.entries for file in entry.files)

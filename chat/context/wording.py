@@ -14,7 +14,7 @@ CONTINUE = "[Your reply was cut off. Go on from exactly where it stops, repeatin
 FILE_END = "\n</file>"
 
 _FILE_NOTES = {
-    FileUse.WHOLE: "[File {name} was removed to save space. Its text is no longer available.]",
+    FileUse.REMOVED: "[File {name} was removed to save space. Its text is no longer available.]",
     FileUse.SEARCHED: "[File {name} is searched: only passages that match a question are shown.]",
     FileUse.MOVED: "[File {name} is attached again further on.]",
     FileUse.UNSEEN: "[Image {name} is not shown, as this model takes no images.]",
@@ -22,17 +22,13 @@ _FILE_NOTES = {
 }
 
 
-def is_sent(file: AttachedFile, cutoffs: Cutoffs) -> bool:
-    return file.use is FileUse.WHOLE and file.position >= cutoffs.files
-
-
 def file_start(name: str) -> str:
     return f"<file name={_quoted(name)}>\n"
 
 
-def file_note(file: AttachedFile) -> str:
+def file_note(file: AttachedFile, cutoffs: Cutoffs) -> str:
     """What stands in for a file that is not sent."""
-    return _FILE_NOTES[file.use].format(name=_quoted(file.name))
+    return _FILE_NOTES[file.use_under(cutoffs)].format(name=_quoted(file.name))
 
 
 def system_text(preamble: Preamble) -> str:

@@ -1,9 +1,10 @@
+from chat.models.attachments import Attachment
 from chat.models.compactions import Compaction, Piece, Summary, SummaryJob
 from chat.models.connections import Connection, LanguageModel
 from chat.models.conversations import Conversation, Preferences
 from chat.models.documents import Document, DocumentScan, Enclosure, Version
 from chat.models.imports import Fingerprint, ImportJob, Ledger, UploadChunk
-from chat.models.messages import Attachment, Message, Preamble
+from chat.models.messages import Message, Preamble
 from chat.models.pins import Pin
 from chat.models.tools import ToolCall, ToolServer, ToolSwitch
 

@@ -6,6 +6,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from chat.context.budget import DEFAULT_THRESHOLD
 from chat.models.compiled import compiled
 from chat.models.connections import LanguageModel
 from knowledge.fields import JSONField, TextField
@@ -35,7 +36,8 @@ class Conversation(models.Model):
     )
     calibration = JSONField(default=dict, editable=False)
     threshold = models.PositiveSmallIntegerField(
-        default=90, help_text="The percentage of the budget at which the chat is shortened."
+        default=DEFAULT_THRESHOLD,
+        help_text="The percentage of the budget at which the chat is shortened.",
     )
     shortens_itself = models.BooleanField(default=True)
     returned_draft = TextField(

@@ -5,7 +5,6 @@ from django.utils import timezone
 from chat.models.conversations import Conversation
 from knowledge.fields import JSONField, TextField
 from knowledge.leases import Leased
-from knowledge.models.files import BULKY, File
 
 
 class MessageQuerySet(models.QuerySet["Message"]):
@@ -109,33 +108,6 @@ class Message(Leased):
         """This message with its edits or regenerations, oldest first."""
         siblings = Message.objects.filter(conversation=self.conversation_id, parent=self.parent_id)
         return siblings.filter(role=self.role).order_by("pk")
-
-
-class AttachmentQuerySet(models.QuerySet["Attachment"]):
-    def with_outlines(self) -> "AttachmentQuerySet":
-        """With their files, but not those files' text."""
-        return self.select_related("file").defer(*(f"file__{name}" for name in BULKY))
-
-
-class Attachment(models.Model):
-    """A file's place in a chat. Without a message, it is staged to go with the next one."""
-
-    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="attachments")
-    message = models.ForeignKey(Message, models.CASCADE, null=True, related_name="attachments")
-    file = models.ForeignKey(File, models.CASCADE, related_name="attachments")
-    position = models.PositiveBigIntegerField(null=True)
-
-    objects = AttachmentQuerySet.as_manager()
-
-    class Meta:
-        ordering = ["position", "pk"]
-        constraints = [
-            models.UniqueConstraint(fields=["file"], condition=Q(message=None), name="staged_once")
-        ]
-        indexes = [models.Index(fields=["conversation", "position"], name="attachment_order")]
-
-    def __str__(self) -> str:
-        return f"Attachment {self.pk}"
 
 
 class Preamble(models.Model):

@@ -1,11 +1,10 @@
 """Bringing back a chat's exact older words, and the passages of its searched files."""
 
-from chat.recall.finding import Recollection, find, search
+from chat.recall.finding import find, search
 from chat.recall.indexing import embed_chat, forget, forget_all, index, index_chat, resume, warm
 from chat.recall.quoting import quote
 
 __all__ = [
-    "Recollection",
     "embed_chat",
     "find",
     "forget",

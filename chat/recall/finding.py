@@ -1,7 +1,6 @@
 """What a question brings back."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 from pathlib import PurePath
 
@@ -10,7 +9,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from chat.context import recalled
-from chat.context.values import Cutoffs, FileUse, Recalled, Transcript
+from chat.context.values import Cutoffs, FileUse, Recalled, Recollection, Reference, Transcript
 from chat.models import Conversation
 from chat.recall.indexing import caught_up
 from chat.recall.quoting import quote
@@ -29,12 +28,6 @@ FOLLOWED_CHARACTERS = 500  # How much of each message of the turn before a follo
 END = 2**63 - 1
 
 
-@dataclass(frozen=True, slots=True)
-class Recollection:
-    passages: tuple[Recalled, ...] = ()
-    unsent_files: tuple[int, ...] = ()
-
-
 def find(conversation: Conversation, transcript: Transcript, room: int) -> Recollection:
     """Passages for the transcript's last question, which take at most `room` tokens as rendered."""
     entries, cutoffs = transcript.entries, transcript.cutoffs
@@ -47,12 +40,10 @@ def find(conversation: Conversation, transcript: Transcript, room: int) -> Recol
     before = "\n".join(entry.text[:FOLLOWED_CHARACTERS] for entry in turn_before)
     readings = _readings(base, entries[asked[-1]].text, before)
     searched, removed = _files(conversation, cutoffs)
-    # A previewed question has no rows yet.
-    searched += [file.id for file in entries[asked[-1]].files if file.use is FileUse.SEARCHED]
     allowed = _allowed(conversation, index, cutoffs.summary, searched)
-    return Recollection(
-        _passages(index, allowed, readings, room), _unsent(index, readings[0][0], removed)
-    )
+    passages = _passages(index, allowed, readings, room)
+    size = tokens.count(recalled.render(passages))
+    return Recollection(passages, size, _unsent(index, readings[0][0], removed))
 
 
 def search(conversation: Conversation, query: str, room: int) -> tuple[Recalled, ...]:
@@ -71,18 +62,10 @@ def _readings(base: KnowledgeBase, text: str, before: str) -> list[tuple[Questio
 
 
 def _files(conversation: Conversation, cutoffs: Cutoffs) -> tuple[list[int], dict[int, str]]:
-    """The searched files, and the names of the removed ones. The newest attachment decides."""
-    sent = conversation.attachments.filter(message__on_branch=True, file__excluded=False)
-    rows = sent.values_list("file", "file__searched", "file__name", "position")
-    newest = {pk: (searched, name, at or 0) for pk, searched, name, at in rows}
-    return (
-        [pk for pk, (searched, _, _) in newest.items() if searched],
-        {
-            pk: name
-            for pk, (searched, name, at) in newest.items()
-            if not searched and at < cutoffs.first_file
-        },
-    )
+    """The searched files, and the names of the removed ones."""
+    uses = [(file, file.use_under(cutoffs)) for file in conversation.attachments.placed()]
+    searched = [file.id for file, use in uses if use is FileUse.SEARCHED]
+    return searched, {file.id: file.name for file, use in uses if use is FileUse.REMOVED}
 
 
 def _allowed(conversation: Conversation, index: Index, depth: int, files: list[int]) -> Mask:
@@ -108,7 +91,7 @@ def _passages(
     excerpts = choose(index, allowed, readings, room - _frame(), LABELS)
     best_first = list(
         quote(
-            {"message_id": each.source, "file_id": each.file, "start": each.start, "end": each.end}
+            Reference(message_id=each.source, file_id=each.file, start=each.start, end=each.end)
             for each in excerpts
         )
     )

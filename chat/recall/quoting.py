@@ -2,11 +2,11 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from chat.context.values import Recalled, Role
+from chat.context.values import Recalled, Reference, Role
 from chat.models import Message, ToolCall
 from knowledge.models import File
 
@@ -35,22 +35,19 @@ def spoken(ids: Collection[int]) -> dict[int, Spoken]:
     }
 
 
-def quote(references: Iterable[Mapping[str, Any]]) -> tuple[Recalled, ...]:
-    """The passages that a receipt lists, in the order given. Erased ones are left out.
-
-    Each reference has `start`, `end`, and a `message_id` or a `file_id`.
-    """
+def quote(references: Iterable[Reference]) -> tuple[Recalled, ...]:
+    """The passages that a receipt lists, in the order given. Erased ones are left out."""
     references = list(references)
-    messages = spoken({each["message_id"] for each in references if each.get("message_id")})
-    file_ids = {each["file_id"] for each in references if each.get("file_id")}
+    messages = spoken({pk for each in references if (pk := each["message_id"])})
+    file_ids = {pk for each in references if (pk := each["file_id"])}
     files = File.objects.only("name", "places", "text").in_bulk(file_ids)
     passages = []
     for each in references:
         start, end = each["start"], each["end"]
-        if message := messages.get(each.get("message_id", 0)):
+        if message := messages.get(each["message_id"] or 0):
             text = message.text[start:end]
             passages.append(Recalled(text, start, end, message.id, message.role, message.at))
-        elif file := files.get(each.get("file_id")):
+        elif file := files.get(each["file_id"]):
             text, source = file.text[start:end], _citation(file, start)
             passages.append(Recalled(text, start, end, file_id=file.pk, source=source))
     return tuple(passage for passage in passages if passage.text.strip())

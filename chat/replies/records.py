@@ -35,7 +35,7 @@ def account(reply: Message, sent: Prepared, usage: Usage | None) -> None:
         if not reply.held().exists():
             return
         reply.held().update(
-            receipt=receipts.make(conversation, state, sent.recollection),
+            receipt=receipts.make(conversation, state),
             model_name=state.profile.name,
             fill=meter.percent(state.size, state.budget),
             prompt_tokens=F("prompt_tokens") + (usage.prompt if usage else 0),

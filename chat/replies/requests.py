@@ -1,6 +1,6 @@
 """Works out a reply's next request, shortening the chat first if it has to."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -8,16 +8,14 @@ from django.utils.translation import gettext as _
 
 from chat import recall
 from chat.compaction import shortening, summary_jobs
-from chat.context import recalled
 from chat.context.request import assemble
+from chat.context.sections import SECTIONS
 from chat.llm.values import Request
 from chat.models import Compaction, Conversation, Message, SummaryJob
 from chat.models.compiled import compiled
-from chat.recall import Recollection
 from chat.runtime.errors import Refusal
 from chat.state import admission, transcripts
 from chat.state.transcripts import ContextState, Limit
-from knowledge import tokens
 from knowledge.models import File
 
 Wait = Message.Wait
@@ -34,15 +32,13 @@ class Terms:
 class Prepared:
     request: Request
     state: ContextState
-    recollection: Recollection
-    recalled_size: int
 
     @property
     def size(self) -> int:
-        return self.state.size + self.recalled_size
+        return sum(section.size(self.state.transcript) for section in SECTIONS)
 
 
-class Held(Exception):
+class Held(Refusal):
     """It cannot fit, and the user wants to be asked before the chat is shortened."""
 
 
@@ -63,12 +59,17 @@ def prepare(reply: Message, terms: Terms, earlier: Prepared | None) -> Prepared 
     # Past this no compaction could reach its target, and each turn would set off another.
     most = state.budget.room if terms.limit else state.budget.total // 2
     admission.check_preamble_within(state.transcript.preamble, state.budget, most)
-    if not conversation.shortens_itself and state.size > state.budget.room:
+    if state.due and not state.budget.automatic:
         if _summary_on_its_way(conversation):
             return Wait.SUMMARY
         if not terms.may_shorten:
-            raise Held
-    if _must_shorten(conversation, state, midway=earlier is not None and not terms.limit):
+            raise Held(
+                _(
+                    "Your message does not fit, and automatic shortening is off. "
+                    "It will be answered once the chat is shortened."
+                )
+            )
+    if state.budget.must_shorten(state.size, midway=earlier is not None and not terms.limit):
         trigger = Compaction.Trigger.OVERFLOW if terms.limit else Compaction.Trigger.SEND
         shortening.shorten(conversation, trigger, limit=terms.limit)
         # Even if that found nothing to do: a task may have shortened the chat in the meantime.
@@ -112,16 +113,10 @@ def _summary_on_its_way(conversation: Conversation) -> bool:
     return job.asked is not None and job.status == SummaryJob.Status.WRITING
 
 
-def _must_shorten(conversation: Conversation, state: ContextState, *, midway: bool) -> bool:
-    """Amid a tool loop only need justifies it, since it costs the cache and signed reasoning."""
-    if not conversation.shortens_itself:
-        return state.size > state.budget.room
-    return state.size > state.budget.total if midway else state.due
-
-
 def build(conversation: Conversation, state: ContextState) -> Prepared:
-    """Recall is never carried over from an earlier request: its sources may be gone by now."""
-    recollection = recall.find(conversation, state.transcript, state.budget.recall_room(state.size))
-    text = recalled.render(recollection.passages)
-    request = assemble(state.transcript, state.budget.reply, text)
-    return Prepared(request, state, recollection, tokens.count(text))
+    """Add what the question recalls, and assemble the request."""
+    transcript = state.transcript
+    found = recall.find(conversation, transcript, state.budget.recall_room(state.size))
+    transcript = replace(transcript, recollections={transcript.entries[-2].id: found})
+    request = assemble(transcript, state.budget.reply)
+    return Prepared(request, replace(state, transcript=transcript))

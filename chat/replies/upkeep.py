@@ -23,7 +23,7 @@ def after_reply(conversation_id: str, language: str) -> None:
         conversation = Conversation.objects.get(pk=conversation_id)
         state = transcripts.context_state(conversation)
         # A reply that has started meanwhile shortens the chat itself, if it must.
-        due = state.due and conversation.shortens_itself and not state.transcript.open
+        due = state.due and state.budget.automatic and not state.transcript.open
         if due and shorten(conversation, Compaction.Trigger.THRESHOLD):
             state = transcripts.context_state(conversation)
         summary_jobs.prepare(conversation, state)

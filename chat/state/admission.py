@@ -12,11 +12,13 @@ from chat import connections
 from chat.connections import ModelProfile
 from chat.context import sizes
 from chat.context.budget import Budget
-from chat.context.values import Preamble
+from chat.context.values import FileUse, Preamble
 from chat.models import Attachment, Conversation
+from chat.models.attachments import use_of
 from chat.models.compiled import compiled
 from chat.runtime.errors import Refusal
 from chat.state import transcripts
+from chat.state.transcripts import staged_size
 from knowledge.models import File
 
 
@@ -50,23 +52,23 @@ def refusal(room: Room, file: File) -> str:
         return file.error
     if file.status == File.Status.READING or not room.profile.ready:
         return ""
-    if file.is_image and not room.profile.sees_images:
+    if use_of(file, sees_images=room.profile.sees_images, staged=True) is FileUse.UNSEEN:
         return _("“%(name)s” is an image, and %(model)s reads only text. Choose another model.") % {
             "name": file.name,
             "model": room.profile.name,
         }
-    if _size(file) > room.tokens:
+    if (size := staged_size(file, room.profile)) > room.tokens:
         return _(
             "“%(name)s” is too large: it takes %(size)s tokens, and there is room for %(room)s."
-        ) % {"name": file.name, **_figures(room.budget, size=_size(file), room=room.tokens)}
+        ) % {"name": file.name, **_figures(room.budget, size=size, room=room.tokens)}
     return ""
 
 
 def check(room: Room, text_tokens: int, files: Sequence[File]) -> None:
     if reasons := [reason for file in files if (reason := refusal(room, file))]:
         raise Refusal(" ".join(reasons))
-    whole = [file for file in files if _size(file)]
-    size = text_tokens + sum(map(_size, whole))
+    whole = {file: size for file in files if (size := staged_size(file, room.profile))}
+    size = text_tokens + sum(whole.values())
     if size <= room.tokens or not room.profile.ready:
         return
     figures = _figures(room.budget, size=size, room=room.tokens)
@@ -88,7 +90,7 @@ def check(room: Room, text_tokens: int, files: Sequence[File]) -> None:
 
 
 def check_preamble(conversation: Conversation) -> None:
-    """Call after adding to the instructions, pins or tools, in the same transaction."""
+    """Refuse instructions, pins and tools past their share. Call in the transaction that adds."""
     _profile, budget, preamble = _setting(conversation)
     check_preamble_within(preamble, budget, budget.preamble)
 
@@ -114,13 +116,8 @@ def check_preamble_within(preamble: Preamble, budget: Budget, limit: int) -> Non
 
 def _setting(conversation: Conversation) -> tuple[ModelProfile, Budget, Preamble]:
     profile = connections.resolve(conversation)
-    preamble = transcripts.preamble(conversation, profile, transcripts.active_pins(conversation))
+    preamble = transcripts.preamble(conversation, profile)
     return profile, transcripts.budget(conversation, profile), preamble
-
-
-def _size(file: File) -> int:
-    whole = file.status == File.Status.READY and not file.searched
-    return sizes.whole_file_size(file.name, file.tokens) if whole else 0
 
 
 def _figures(budget: Budget, **tokens: int) -> dict[str, str]:

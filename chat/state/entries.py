@@ -13,9 +13,9 @@ from chat.context import sizes, wording
 from chat.context.values import AttachedFile, Cutoffs, Entry, FileUse, Round, ToolUse, position
 from chat.llm.values import Call, Image
 from chat.models import Attachment, Conversation, Message, ToolCall
+from chat.models.attachments import place
 from chat.models.compiled import compiled
 from knowledge import models as knowledge
-from knowledge.reading.values import Kind
 
 UNANSWERED = {Message.Status.RUNNING, Message.Status.HELD}
 DEEPEST = 2**31 - 1
@@ -25,7 +25,7 @@ Row = tuple[Any, ...]
 
 @dataclass(frozen=True, slots=True)
 class Loader:
-    """Reads no further back than `room` can hold. Without `words`, it reads only the counts."""
+    """Loads a branch's entries, as far back as `room` holds. Without `words`, only their counts."""
 
     conversation: Conversation
     cutoffs: Cutoffs
@@ -74,14 +74,13 @@ class Loader:
         messages = conversation.branch().filter(depth__range=depths)
         on_them = Q(message__on_branch=True, message__depth__range=depths)
         calls = conversation.tool_calls.filter(on_them, position__gte=self.cutoffs.activity)
-        files = conversation.attachments.filter(on_them, position__gte=self.cutoffs.files)
-        files = files.filter(file__excluded=False, file__searched=False)
+        files = conversation.attachments.filter(on_them).placed(sees_images=self.sees_images)
         parts = (
             messages.aggregate(size=Sum("tokens") + sizes.FRAME * Count("pk")),
             calls.aggregate(size=Sum(F("said_tokens") + F("call_tokens") + F("sent_tokens"))),
-            files.aggregate(size=Sum("file__tokens")),
         )
-        return sum(part["size"] or 0 for part in parts)
+        attached = sum(sizes.file_size(file, self.cutoffs) for file in files)
+        return attached + sum(part["size"] or 0 for part in parts)
 
     def _newest_first(self, last: int) -> Iterator[Row]:
         # A power of two, since each size is a statement of its own.
@@ -94,30 +93,14 @@ class Loader:
             last = page[-1][1] - 1
 
     def _files(self, span: tuple[int, int], ids: set[int]) -> dict[int, list[AttachedFile]]:
-        rows = [row for row in _attachments(self.conversation.pk, *span) if row["message"] in ids]
-        newest = {row["file"]: row["id"] for row in rows}
+        rows = [row for row in _attachments(self.conversation.pk, *span) if row.message_id in ids]
+        placed = place(rows, sees_images=self.sees_images)
         files = defaultdict(list)
-        for row in rows:
-            use = self._use(row, moved=newest[row["file"]] != row["id"])
-            file = AttachedFile(
-                row["file"], row["position"], row["file__name"], "", row["file__tokens"], use
-            )
-            files[row["message"]].append(file)
-        if self.words and files:
-            sent = [f for some in files.values() for f in some if wording.is_sent(f, self.cutoffs)]
-            whole = {file.position: file for file in with_contents(sent)}
-            for some in files.values():
-                some[:] = [whole.get(file.position, file) for file in some]
+        for row, file in zip(
+            rows, with_contents(placed, self.cutoffs) if self.words else placed, strict=True
+        ):
+            files[row.message_id or 0].append(file)
         return files
-
-    def _use(self, row: dict[str, Any], moved: bool) -> FileUse:
-        if row["file__excluded"] or row["file__status"] != knowledge.File.Status.READY:
-            return FileUse.WITHHELD
-        if row["file__searched"]:
-            return FileUse.SEARCHED
-        if row["file__kind"] == Kind.IMAGE and not self.sees_images:
-            return FileUse.UNSEEN
-        return FileUse.MOVED if moved else FileUse.WHOLE
 
     def _rounds(self, span: tuple[int, int], echoed: int | None) -> dict[int, list[Round]]:
         calls = _calls(self.conversation.pk, *span, self.cutoffs.results, words=self.words)
@@ -142,12 +125,9 @@ def _page(chat: UUID, first: int, last: int, *, words: bool, size: int) -> Query
 
 
 @compiled
-def _attachments(chat: UUID, start: int, end: int) -> QuerySet[Attachment, dict[str, Any]]:
-    columns = ["id", "message", "position", "file", "file__name", "file__tokens"]
-    columns += ["file__status", "file__excluded", "file__searched", "file__kind"]
+def _attachments(chat: UUID, start: int, end: int) -> QuerySet[Attachment]:
     attachments = Attachment.objects.filter(conversation=chat, position__range=(start, end))
-    rows: QuerySet[Attachment, dict[str, Any]] = attachments.values(*columns)
-    return rows
+    return attachments.with_outlines()
 
 
 @compiled
@@ -171,9 +151,11 @@ def _calls(
     return calls.order_by("message", "position").values(*columns)
 
 
-def with_contents(files: list[AttachedFile]) -> list[AttachedFile]:
-    """A file that was deleted a moment ago comes back withheld."""
-    rows = knowledge.File.objects.filter(pk__in=[file.id for file in files])
+def with_contents(files: list[AttachedFile], cutoffs: Cutoffs) -> list[AttachedFile]:
+    """`files`, with the text or image of those that are sent. One just deleted is withheld."""
+    if not (sent := {file.id for file in files if file.is_sent(cutoffs)}):
+        return files
+    rows = knowledge.File.objects.filter(pk__in=sent)
     contents = {
         pk: (text, Image(media_type, bytes(picture)) if picture else None)
         for pk, text, media_type, picture in rows.values_list(
@@ -183,7 +165,7 @@ def with_contents(files: list[AttachedFile]) -> list[AttachedFile]:
     return [
         replace(file, text=contents[file.id][0], image=contents[file.id][1])
         if file.id in contents
-        else replace(file, use=FileUse.WITHHELD)
+        else replace(file, use=FileUse.WITHHELD if file.id in sent else file.use)
         for file in files
     ]
 

@@ -8,11 +8,12 @@ from django.db.models import Q, QuerySet
 
 from chat import connections, tools
 from chat.connections import ModelProfile
-from chat.context import meter, sizes, wording
+from chat.context import meter, sections, sizes
 from chat.context.budget import Budget, reply_allowance
 from chat.context.calibration import Calibration
-from chat.context.values import Cutoffs, Preamble, RenderedSummary, Transcript
+from chat.context.values import Cutoffs, FileUse, Preamble, RenderedSummary, Transcript
 from chat.models import Attachment, Compaction, Conversation, Message, Pin
+from chat.models.attachments import use_of
 from chat.models.compiled import compiled
 from chat.state.entries import DEEPEST, Loader
 from knowledge.models import File
@@ -32,16 +33,15 @@ class ContextState:
     budget: Budget
     transcript: Transcript
     compaction: Compaction | None
-    pin_ids: tuple[int, ...]
     staged: tuple[File, ...]
 
     @cached_property
     def size(self) -> int:
-        return sizes.measure(self.transcript).total
+        return sections.size(self.transcript)
 
     @property
     def due(self) -> bool:
-        return self.size >= self.budget.shorten_at
+        return self.budget.must_shorten(self.size)
 
     @cached_property
     def question_room(self) -> int:
@@ -49,26 +49,11 @@ class ContextState:
 
     @cached_property
     def meter(self) -> meter.Meter:
-        entries, cutoffs = self.transcript.entries, self.transcript.cutoffs
-        sent = {f.id for entry in entries for f in entry.files if wording.is_sent(f, cutoffs)}
-        coming = [
-            sizes.whole_file_size(f.name, f.tokens)
-            for f in self.sendable_staged_files
-            if f.pk not in sent
-        ]
-        return meter.read(self.transcript, self.budget, staged=sum(coming))
-
-    @property
-    def sendable_staged_files(self) -> list[File]:
-        """The staged files that the next message will carry whole."""
-        return [
-            file
-            for file in self.staged
-            if file.status == File.Status.READY
-            and not file.searched
-            and (not file.is_image or self.profile.sees_images)
-            and sizes.whole_file_size(file.name, file.tokens) <= self.question_room
-        ]
+        transcript = self.transcript
+        sent = {file.id for file in transcript.files if file.is_sent(transcript.cutoffs)}
+        coming = (staged_size(file, self.profile) for file in self.staged if file.pk not in sent)
+        staged = sum(size for size in coming if size <= self.question_room)
+        return meter.read(transcript, self.budget, staged)
 
 
 def context_state(
@@ -78,7 +63,7 @@ def context_state(
     reply: Message | None = None,
     limit: Limit | None = None,
 ) -> ContextState:
-    """Up to `reply`, or the end of the branch. Only a request needs the `words`."""
+    """Load the chat's state up to `reply`, or to its end. Only a request needs the `words`."""
     return under(conversation, in_force(conversation), words=words, reply=reply, limit=limit)
 
 
@@ -100,17 +85,16 @@ def under(
     )
     loader = Loader(conversation, cutoffs_, budget_.room, profile.sees_images, words)
     entries, is_open = loader.branch(reply.depth if reply else DEEPEST)
-    pins = active_pins(conversation)
     transcript = Transcript(
         entries,
-        preamble(conversation, profile, pins),
+        preamble(conversation, profile),
         cutoffs_,
-        RenderedSummary(summary.text, summary.tokens) if summary else None,
+        RenderedSummary(summary.text, summary.tokens, summary.pk) if summary else None,
         open=is_open,
         unread=loader.unread(before=entries[0].depth) if entries else 0,
         searches_files=searches_files,
     )
-    return ContextState(profile, budget_, transcript, compaction, tuple(pins), staged)
+    return ContextState(profile, budget_, transcript, compaction, staged)
 
 
 def in_force(conversation: Conversation) -> Compaction | None:
@@ -135,13 +119,14 @@ def budget(conversation: Conversation, profile: ModelProfile, limit: Limit | Non
         window,
         reply_allowance(window, profile.reply_allowance),
         calibration(conversation, profile),
-        conversation.threshold / 100,
+        conversation.threshold,
+        conversation.shortens_itself,
         ceiling=limit.ceiling if limit else None,
     )
 
 
 def calibration(conversation: Conversation, profile: ModelProfile) -> Calibration:
-    """A chat's own comes first, since the ratio depends on its language as well as the model."""
+    """The chat's own calibration, or else the model's: the ratio depends on the language too."""
     return Calibration(**conversation.calibration.get(profile.name, profile.calibration))
 
 
@@ -149,14 +134,20 @@ def active_pins(conversation: Conversation) -> dict[int, str]:
     return dict(_pins(conversation.pk))
 
 
-def preamble(conversation: Conversation, profile: ModelProfile, pins: dict[int, str]) -> Preamble:
-    schemas = tools.schemas(conversation, profile)
-    return Preamble(conversation.instructions, tuple(pins.values()), schemas)
+def preamble(conversation: Conversation, profile: ModelProfile) -> Preamble:
+    pins, schemas = active_pins(conversation), tools.schemas(conversation, profile)
+    return Preamble(conversation.instructions, tuple(pins.values()), schemas, tuple(pins))
 
 
 def question_room(budget: Budget, preamble: Preamble) -> int:
     """What a message and its files may take, beside nothing but the preamble and a summary."""
     return max(0, budget.room - sizes.preamble_size(preamble) - budget.summary - 2 * sizes.FRAME)
+
+
+def staged_size(file: File, profile: ModelProfile) -> int:
+    """The tokens that a staged file will take, if it goes whole."""
+    whole = use_of(file, sees_images=profile.sees_images, staged=True) is FileUse.WHOLE
+    return sizes.whole_file_size(file.name, file.tokens) if whole else 0
 
 
 def _loose_files(conversation: Conversation) -> tuple[tuple[File, ...], bool]:

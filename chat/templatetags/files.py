@@ -5,7 +5,9 @@ from django import template
 from django.conf import settings
 from django.utils.formats import number_format
 
+from chat.context.values import FileUse
 from chat.models import Conversation
+from chat.models.attachments import use_of
 from chat.state.transcripts import ContextState
 from chat.web.pages import files
 from knowledge.models import File
@@ -50,6 +52,11 @@ def file_rows(
         "next": start + ROWS,
         "left": len(listed[start + ROWS :]),
     }
+
+
+@register.filter
+def use(file: File, state: ContextState) -> FileUse:
+    return use_of(file, sees_images=state.profile.sees_images, staged=True)
 
 
 @register.filter

@@ -16,8 +16,8 @@ def spans(text: str, start: int = 0, end: int | None = None) -> Iterator[tuple[i
     """Spans that cover `text[start:end]` with no gap, cut at the most natural break in reach."""
     end = len(text) if end is None else end
     while start < end:
-        cutoffs = text[start : min(start + SIZE, end)].encode()[:SIZE].decode(errors="ignore")
-        length = len(cutoffs) if start + len(cutoffs) == end else _last_break(cutoffs)
+        ahead = text[start : min(start + SIZE, end)].encode()[:SIZE].decode(errors="ignore")
+        length = len(ahead) if start + len(ahead) == end else _last_break(ahead)
         yield start, start + length
         start += length
 

@@ -3,8 +3,8 @@ import sys
 from argparse import ArgumentParser
 from typing import Any
 
+from chat.actions.previews import preview
 from chat.management.base import ChatCommand
-from chat.replies.previews import preview
 
 
 class Command(ChatCommand):

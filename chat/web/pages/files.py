@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from chat.context.values import Cutoffs
+from chat.context.values import SLOTS, Cutoffs, FileUse
 from chat.models import Attachment, Conversation
 from chat.state import admission
 from knowledge.models import File
@@ -33,7 +33,7 @@ class Groups:
 
 
 def staged(conversation: Conversation) -> list[Staged]:
-    """Refusals are worked out each time, since another model may take what this one cannot."""
+    """The files in the composer, each with the reason why the current model cannot take it."""
     waiting = admission.staged(conversation)
     if not waiting:
         return []
@@ -42,26 +42,18 @@ def staged(conversation: Conversation) -> list[Staged]:
 
 
 def groups(conversation: Conversation, cutoffs: Cutoffs) -> Groups:
-    """A file's newest attachment on the branch decides its group, as it does in the request."""
+    """Sort the chat's files into the panel's groups, each by its newest attachment."""
     found = Groups()
     going = [each.attachment.file_id for each in staged(conversation) if not each.refusal]
     found.attached.extend(Listed(file_id, staged=True) for file_id in reversed(going))
     seen = set(going)
-    sent = conversation.attachments.filter(message__on_branch=True).order_by("-position")
-    columns = "file", "message__depth", "position", "file__searched", "file__excluded"
-    for file_id, depth, position, searched, excluded in sent.values_list(*columns):
-        if file_id in seen:
-            continue
-        seen.add(file_id)
-        if excluded:
-            group = found.excluded
-        elif not searched and position < cutoffs.first_file:
-            group = found.removed
-        else:
-            group = found.attached
-        group.append(Listed(file_id, depth))
-    elsewhere = File.objects.filter(base=conversation.knowledge_id, excluded=True).order_by("-pk")
-    found.excluded.extend(
-        Listed(file_id) for file_id in elsewhere.values_list("pk", flat=True) if file_id not in seen
-    )
+    excluded = File.objects.filter(base=conversation.knowledge_id, excluded=True).order_by("-pk")
+    excluded_ids = list(excluded.values_list("pk", flat=True))
+    for file in reversed(conversation.attachments.placed()):
+        if file.id not in seen:
+            seen.add(file.id)
+            group = found.removed if file.use_under(cutoffs) is FileUse.REMOVED else found.attached
+            group = found.excluded if file.id in excluded_ids else group
+            group.append(Listed(file.id, file.position // SLOTS))
+    found.excluded.extend(Listed(file_id) for file_id in excluded_ids if file_id not in seen)
     return found

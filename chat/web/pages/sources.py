@@ -2,8 +2,9 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any
+from typing import Literal
 
+from chat.context.values import Reference
 from chat.models import Conversation, Message
 from knowledge.models import File
 
@@ -32,7 +33,7 @@ def of(conversation: Conversation, replies: Collection[Message]) -> dict[int, So
     }
 
 
-def references(reply: Message) -> list[dict[str, Any]]:
+def references(reply: Message) -> list[Reference]:
     return list((reply.receipt or {}).get("recalled", []))
 
 
@@ -41,5 +42,5 @@ def _files(conversation: Conversation, ids: set[int]) -> dict[int, File]:
     return files.only("name", "excluded").in_bulk(ids)
 
 
-def _ids(reply: Message, key: str) -> list[int]:
-    return list(dict.fromkeys(each[key] for each in references(reply) if each.get(key)))
+def _ids(reply: Message, key: Literal["message_id", "file_id"]) -> list[int]:
+    return list(dict.fromkeys(pk for each in references(reply) if (pk := each[key])))

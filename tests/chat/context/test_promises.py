@@ -5,7 +5,7 @@ from dataclasses import replace
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from chat.context import planner, sizes, summaries, turns, wording
+from chat.context import planner, sections, sizes, summaries, turns, wording
 from chat.context.budget import Budget, reply_allowance
 from chat.context.planner import Step
 from chat.context.request import assemble
@@ -75,7 +75,7 @@ class Chat:
 
     def shorten(self):
         before = self.transcript
-        if sizes.measure(before).total < self.budget.shorten_at:
+        if not self.budget.must_shorten(sections.size(before)):
             return
         if not (plan := planner.plan(before, self.budget)):
             return
@@ -93,7 +93,7 @@ class Chat:
 
 
 def check_plan(before, plan, after, budget):
-    size = sizes.measure(after).total
+    size = sections.size(after)
     assert size <= plan.after < plan.before
     assert plan.summary_room or size == plan.after
     for mark in ("files", "results", "activity", "summary"):
@@ -108,14 +108,14 @@ def check_plan(before, plan, after, budget):
         if protected and needed + budget.summary <= budget.room:
             assert protected[0].depth >= plan.cutoffs.summary
             assert turns.size(protected, plan.cutoffs) == turns.size(protected, before.cutoffs)
-            assert plan.through < protected[0].depth
+            assert plan.last_covered < protected[0].depth
 
     older = [entry for turn in whole[: len(whole) - len(tail)] for entry in turn]
-    if older and plan.through <= older[-1].depth:
+    if older and plan.last_covered <= older[-1].depth:
         end = position(older[-1].depth + 1)
         shrunk = replace(before.cutoffs, files=end, results=end)
         for step, cutoffs in ((Step.DROP, shrunk), (Step.SUMMARISE, replace(shrunk, activity=end))):
-            if sizes.measure(replace(before, cutoffs=cutoffs)).total <= budget.target:
+            if sections.size(replace(before, cutoffs=cutoffs)) <= budget.target:
                 assert step not in plan.freed
 
 
@@ -148,7 +148,7 @@ def test_every_request_keeps_the_promises(window, script):
             text = "\n".join(message.text for message in request.messages)
             question, cutoffs = chat.all[-2], chat.transcript.cutoffs
 
-            assert real_size(request) <= sizes.measure(chat.transcript).total <= chat.budget.room
+            assert real_size(request) <= sections.size(chat.transcript) <= chat.budget.room
             assert real_size(request) + request.max_tokens <= window
             assert broken_rule(as_sent(request)) is None
             assert request.messages[0].text == wording.system_text(PREAMBLE)

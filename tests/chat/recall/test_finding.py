@@ -5,6 +5,7 @@ import pytest
 from chat import recall
 from chat.actions import conversations
 from chat.context.recalled import render
+from chat.context.values import Recollection
 from chat.llm.values import Call
 from chat.tools.records import new_call
 from knowledge import tokens
@@ -156,9 +157,8 @@ def test_a_receipt_gives_the_same_passages_again(chat):
     attach(message, "times.pdf", ["Buses.\n", "The ferry takes an hour.\n"], searched=True)
     recall.index(chat)
     passages = find(chat, "ferry").passages
-    names = ("message_id", "file_id", "start", "end")
     assert len(passages) == 3
-    assert recall.quote({name: getattr(p, name) for name in names} for p in passages) == passages
+    assert recall.quote(p.reference for p in passages) == passages
 
 
 @pytest.fixture
@@ -181,19 +181,19 @@ def test_a_searched_file_sends_the_passage_and_cites_its_page(chat, manual, ques
 def test_an_excluded_file_sends_nothing_and_is_not_offered(chat, manual):
     manual.excluded = True
     manual.save()
-    assert find(chat, "What is the impeller made of?") == recall.Recollection()
+    assert find(chat, "What is the impeller made of?") == Recollection()
     assert recall.search(chat, "impeller", 500) == ()
 
 
 def test_a_searched_file_on_another_branch_sends_nothing(chat, manual):
     chat.messages.update(on_branch=False)
-    assert find(chat, "What is the impeller made of?") == recall.Recollection()
+    assert find(chat, "What is the impeller made of?") == Recollection()
 
 
 def test_a_removed_file_is_not_sent_but_is_offered_when_it_matches(chat, manual):
     manual.searched = False
     manual.save()
     for question in ("What is the impeller made of?", "Tell me more about that pump document"):
-        assert find(chat, question) == recall.Recollection((), (manual.pk,))
+        assert find(chat, question) == Recollection(unsent_files=(manual.pk,))
     assert find(chat, "Who made the first telescope in Holland?").unsent_files == ()
     assert find(chat, "What is the impeller made of?", summary=0).unsent_files == ()

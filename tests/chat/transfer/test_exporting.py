@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from chat.actions import compactions, erasure, files, pins
-from chat.replies.previews import preview
+from chat.actions.previews import preview
 from chat.transfer import exporting, sample
 from tests.support.exports import asking, bring, bring_one, plain, result, texts
 
