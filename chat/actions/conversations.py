@@ -10,7 +10,7 @@ from chat.compaction import summary_jobs
 from chat.models import Conversation, LanguageModel, Message, Pin, Preferences
 from chat.models.bulk import reserve_ids
 from chat.models.locking import changing
-from chat.recall.quoting import spoken
+from chat.models.spoken import spoken
 from chat.replies import titles, upkeep
 from chat.runtime import events
 from chat.runtime.errors import Refusal

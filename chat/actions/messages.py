@@ -197,9 +197,12 @@ def _ask(
     reply = _reply_to(question, admitted=admitted)
     conversation.active_at, conversation.archived = timezone.now(), False
     conversation.returned_draft = ""
+    conversation.time_zone = timezone.get_current_timezone_name()
     if conversation.title_generated and not conversation.title:
         conversation.title = titles.from_words(text)
-    conversation.save(update_fields=["active_at", "archived", "returned_draft", "title"])
+    conversation.save(
+        update_fields=["active_at", "archived", "returned_draft", "title", "time_zone"]
+    )
     events.list_changed(conversation.owner_id)
     events.context_changed(conversation.pk)
     return question, reply

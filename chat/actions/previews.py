@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from chat import connections, llm, recall
@@ -29,7 +30,8 @@ def _rehearse(conversation: Conversation, text: str) -> Prepared:
     """Replies, tasks and events start on commit, so none of them does."""
     messages.stop(conversation)
     staged = [each.pk for each in admission.staged(conversation)]
-    question = messages.send(conversation, text, seen_refusals=staged)
+    with timezone.override(conversation.zone):
+        question = messages.send(conversation, text, seen_refusals=staged)
     prepared = prepare(question.children.get(), Terms(admitted=False), earlier=None)
     if not isinstance(prepared, Prepared):
         raise Refusal(_("A file or a summary is not ready yet. Try again in a moment."))

@@ -44,6 +44,11 @@ class Budget:
     def recall_room(self, used: int) -> int:
         return max(0, min(self.room - used, 4_000))
 
+    @property
+    def carrying_room(self) -> int:
+        """What the finished turns may take with their recall, leaving room for a question."""
+        return self.room - self.room // 40
+
     def recalling(self) -> "Budget":
         """This budget once the chat has a summary."""
         return replace(self, recalls=True)
@@ -54,7 +59,9 @@ class Budget:
 
     @property
     def summary(self) -> int:
-        return min(int(self.recalling().total * 0.15), 4_000)
+        """The summary's share. Past a window of about 32,768 it grows with the square root."""
+        total = self.recalling().total
+        return int(min(total * 0.15, 25 * total**0.5))
 
     @property
     def tail(self) -> int:

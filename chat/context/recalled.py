@@ -15,9 +15,9 @@ _CLOSING = re.compile(r"<(?=\s*/\s*recalled)", re.IGNORECASE)
 
 
 def render(passages: Iterable[Recalled]) -> str:
-    """`passages` come in time order, those of files first."""
+    """Quote `passages` in time order, those of files first, each under its date or name."""
     lines = []
-    for heading, under in groupby(joined(passages), _heading):
+    for heading, under in groupby(joined(in_order(passages)), _heading):
         lines.append(heading)
         for _, parts in groupby(under, lambda passage: passage.message_id):
             lines.append(_quotation(list(parts)))
@@ -27,9 +27,13 @@ def render(passages: Iterable[Recalled]) -> str:
     return "\n".join([OPENING, _CLOSING.sub("&lt;", "\n".join(lines)), CLOSING])
 
 
+def in_order(passages: Iterable[Recalled]) -> list[Recalled]:
+    return sorted(passages, key=lambda each: (each.message_id or 0, each.file_id or 0, each.start))
+
+
 def joined(passages: Iterable[Recalled]) -> Iterator[Recalled]:
-    """Passages that follow on from one another become one."""
-    for _, parts in groupby(passages, lambda each: (each.message_id, each.file_id, each.source)):
+    """Join the passages that follow on from one another."""
+    for _, parts in groupby(passages, lambda each: (each.message_id, each.file_id, _heading(each))):
         run, *rest = parts
         for part in rest:
             if part.start == run.end:
@@ -41,12 +45,18 @@ def joined(passages: Iterable[Recalled]) -> Iterator[Recalled]:
 
 
 def _heading(passage: Recalled) -> str:
-    return f"{passage.at:%Y-%m-%d}" if passage.at else f"File: {passage.source}"
+    if passage.version_id:
+        return f"Document: {passage.source} ({passage.label})"
+    if passage.at:
+        return f"{passage.at:%Y-%m-%d}"
+    return (
+        f"File: {passage.source} ({passage.label})" if passage.label else f"File: {passage.source}"
+    )
 
 
 def _quotation(parts: list[Recalled]) -> str:
     first = parts[0]
     words = f" {GAP} ".join(part.text.strip("\n") for part in parts)
-    if first.role is None:
+    if first.role is None or first.version_id:
         return words
     return f"{first.role.capitalize()}: {f'{GAP} ' if first.start else ''}{words}"

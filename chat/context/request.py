@@ -2,16 +2,16 @@
 
 One system message, then user and assistant in turn, each tool call followed by its result, no
 empty text, and a user or tool message last. It is built afresh each time and never stored.
+Between compactions, each request begins with the one before it.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from chat.context import wording
 from chat.context.sections import SECTIONS, Section
 from chat.context.sizes import is_shrunk
 from chat.context.values import Cutoffs, Entry, Role, Round, Transcript
-from chat.llm.values import Call, ChatMessage, Image, Request
+from chat.llm.values import ChatMessage, Image, Request
 
 
 def assemble(
@@ -40,7 +40,6 @@ class _Builder:
         self.role: Role | None = None
         self.parts: list[str] = []
         self.images: list[Image] = []
-        self.call_ids: set[str] = set()
 
     def add(self, entry: Entry) -> None:
         for file in entry.files:
@@ -66,7 +65,7 @@ class _Builder:
     def call(self, round_: Round) -> None:
         self.turn_to("assistant")
         self.say("assistant", round_.said)
-        calls = tuple(self.unique(use.call, use.position) for use in round_.uses)
+        calls = tuple(use.call for use in round_.uses)
         text = "\n\n".join(self.parts)
         self.messages.append(ChatMessage("assistant", text, calls=calls, echo=round_.echo))
         for use, call in zip(round_.uses, calls, strict=True):
@@ -91,10 +90,3 @@ class _Builder:
                 ChatMessage(self.role, "\n\n".join(self.parts), tuple(self.images))
             )
         self.role, self.parts, self.images = None, [], []
-
-    def unique(self, call: Call, position: int) -> Call:
-        """Models repeat call ids, and servers refuse a request that does."""
-        if not call.id or call.id in self.call_ids:
-            call = replace(call, id=f"call_at_{position}")
-        self.call_ids.add(call.id)
-        return call

@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import TypedDict
+from itertools import pairwise
+from typing import NotRequired, TypedDict
 
 from chat.context import recalled, sizes, wording
 from chat.context.values import Entry, Recollection, Reference, Transcript
@@ -107,6 +108,24 @@ class Tools(Section):
         return {"withheld": withheld, "rounds": len(transcript.entries[-1].rounds)}
 
 
+class Dates(Section):
+    title = gettext_noop("Dates")
+
+    class Record(TypedDict):
+        zone: NotRequired[str]  # Without it, the request had no date lines.
+
+    def size(self, transcript: Transcript) -> int:
+        dated = [entry for entry in transcript.entries if entry.day]
+        return sizes.DATE_LINE * (bool(dated) + sum(entry.opens_day for entry in dated))
+
+    def record(self, transcript: Transcript) -> Record:
+        return {"zone": transcript.zone}
+
+    def before(self, entry: Entry, transcript: Transcript) -> str:
+        due = entry.opens_day or entry is transcript.entries[0]
+        return wording.date_line(entry.day) if due and entry.day else ""
+
+
 class Recall(Section):
     title = gettext_noop("Recalled")
     counts = False
@@ -114,14 +133,29 @@ class Recall(Section):
     class Record(TypedDict):
         recalled: list[Reference]
         unsent_files: list[int]
+        cut_short: NotRequired[bool]
+        # Each reply whose recall is in the request, this one included, and the size of that.
+        carried: NotRequired[list[tuple[int, int]]]
+        searched: NotRequired[list[int]]  # the files that they quote
 
     def size(self, transcript: Transcript) -> int:
         return sum(each.tokens for each in transcript.recollections.values())
 
     def record(self, transcript: Transcript) -> Record:
-        own = transcript.recollections.get(transcript.entries[-2].id, Recollection())
-        references = [passage.reference for passage in own.passages]
-        return {"recalled": references, "unsent_files": list(own.unsent_files)}
+        found = transcript.recollections
+        own = found.get(transcript.entries[-2].id, Recollection())
+        passages = (passage for each in found.values() for passage in each.passages)
+        return {
+            "recalled": [passage.reference for passage in own.passages],
+            "unsent_files": list(own.unsent_files),
+            "cut_short": own.cut_short,
+            "carried": [
+                (reply.id, found[question.id].tokens)
+                for question, reply in pairwise(transcript.entries)
+                if question.id in found
+            ],
+            "searched": sorted({passage.file_id for passage in passages if passage.file_id}),
+        }
 
     def before(self, entry: Entry, transcript: Transcript) -> str:
         found = transcript.recollections.get(entry.id)
@@ -129,11 +163,17 @@ class Recall(Section):
 
 
 # In the order of the meter, and of the paragraphs before an entry.
-SECTIONS = (Instructions(), Summary(), Messages(), Files(), Tools(), Recall())
+SECTIONS = (Instructions(), Summary(), Messages(), Files(), Tools(), Dates(), Recall())
 
 
 class Receipt(
-    Instructions.Record, Summary.Record, Messages.Record, Files.Record, Tools.Record, Recall.Record
+    Instructions.Record,
+    Summary.Record,
+    Messages.Record,
+    Files.Record,
+    Tools.Record,
+    Dates.Record,
+    Recall.Record,
 ):
     """What a reply's last request was made of, as stored in `Message.receipt`."""
 

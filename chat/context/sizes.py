@@ -11,6 +11,9 @@ from knowledge.tokens import count
 # The role and separators that a chat template puts around each message.
 FRAME = 4
 
+# A date line, and the break after it.
+DATE_LINE = 14
+
 counted = lru_cache(maxsize=1_024)(count)
 
 
@@ -32,7 +35,7 @@ def preamble_size(preamble: Preamble) -> int:
 
 
 def entry_size(entry: Entry, cutoffs: Cutoffs) -> int:
-    size = text_size(entry)
+    size = text_size(entry) + DATE_LINE * entry.opens_day
     if entry.files:
         size += sum(file_size(file, cutoffs) for file in entry.files)
     if entry.rounds:

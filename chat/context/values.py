@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 from enum import StrEnum
 from typing import Literal, NotRequired, TypedDict
 
@@ -92,30 +92,12 @@ class Entry:
     tokens: int
     files: tuple[AttachedFile, ...] = ()
     rounds: tuple[Round, ...] = ()
+    day: date | None = None  # on which its turn was answered, in the user's time zone
+    opens_day: bool = False  # it is a question, and the turn before it is of another day
 
     @property
     def uses(self) -> Iterator[ToolUse]:
         return (use for round_ in self.rounds for use in round_.uses)
-
-
-class Topic(StrEnum):
-    GOAL = "goal"
-    INSTRUCTIONS = "instructions"
-    FACTS = "facts"
-    QUESTIONS = "questions"
-    NEXT = "next"
-    QUOTED = "quoted"  # the digest: the user's own sentences
-
-
-@dataclass(frozen=True, slots=True)
-class Statement:
-    """One line of a summary, drawn from the messages at depths `first` to `last`."""
-
-    section: Topic
-    text: str
-    first: int
-    last: int
-    heading: str = ""  # its section's name in the chat's language
 
 
 @dataclass(frozen=True, slots=True)
@@ -155,7 +137,7 @@ class Recalled:
     end: int
     message_id: int | None = None
     role: Role | None = None
-    at: datetime | None = None
+    at: datetime | None = None  # in the user's time zone
     file_id: int | None = None
     source: str = ""  # a file's name and the place in it, or a document's name
     version_id: int | None = None  # of a document
@@ -177,9 +159,10 @@ class Recalled:
 class Recollection:
     """What was recalled for one question, and the removed files that match it."""
 
-    passages: tuple[Recalled, ...] = ()
+    passages: tuple[Recalled, ...] = ()  # the best first
     tokens: int = 0
     unsent_files: tuple[int, ...] = ()
+    cut_short: bool = False  # more was found than a slow server could read in time
 
 
 @dataclass(frozen=True, slots=True)
@@ -196,7 +179,7 @@ class Transcript:
     summary: RenderedSummary | None = None
     open: bool = False
     unread: int = 0
-    searches_files: bool = False
+    zone: str = "UTC"
     recollections: Mapping[int, Recollection] = field(default_factory=dict)  # by question id
 
     @property

@@ -1,6 +1,7 @@
 """The words that a request adds around the chat's own."""
 
 import json
+from datetime import date
 
 from chat.context.values import AttachedFile, Cutoffs, FileUse, Preamble
 
@@ -20,6 +21,10 @@ _FILE_NOTES = {
     FileUse.UNSEEN: "[Image {name} is not shown, as this model takes no images.]",
     FileUse.WITHHELD: "[The user has withdrawn a file here.]",
 }
+
+
+def date_line(day: date) -> str:
+    return f"[Today is {day:%A, %Y-%m-%d}.]"
 
 
 def file_start(name: str) -> str:

@@ -82,6 +82,9 @@ class LanguageModel(models.Model):
     slots = models.PositiveIntegerField(null=True, editable=False)
     learned_at = models.DateTimeField(null=True, editable=False)
     learned_window = models.PositiveIntegerField(null=True, editable=False)
+    reading_speed = models.FloatField(
+        null=True, editable=False, help_text="Tokens a second, of those that its cache lacks."
+    )
     calibration = JSONField(default=dict, editable=False)
 
     class Meta:

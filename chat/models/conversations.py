@@ -1,5 +1,6 @@
 from typing import TYPE_CHECKING
 from uuid import UUID, uuid4
+from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.db import models
@@ -40,6 +41,9 @@ class Conversation(models.Model):
         help_text="The percentage of the budget at which the chat is shortened.",
     )
     shortens_itself = models.BooleanField(default=True)
+    time_zone = models.CharField(
+        max_length=64, blank=True, help_text="That of the browser which last sent a message."
+    )
     returned_draft = TextField(
         blank=True, editable=False, help_text="A message that was taken back, until it is resent."
     )
@@ -60,6 +64,10 @@ class Conversation(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("chat", args=[self.pk])
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone or settings.TIME_ZONE)
 
     def branch(self) -> "models.QuerySet[Message]":
         return self.messages.branch()

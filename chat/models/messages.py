@@ -38,6 +38,7 @@ class Message(Leased):
         MODEL = "model", "The built-in model"
         SERVER = "server", "A busy server"
         SUMMARY = "summary", "A summary that the user asked for"
+        READING = "reading", "A model that reads a long request"
         ANSWER = "answer", "A model that has long been silent"
 
     conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="messages")
@@ -48,6 +49,10 @@ class Message(Leased):
     role = models.CharField(max_length=10, choices=Role)
     status = models.CharField(max_length=10, choices=Status, default=Status.DONE)
     waits_for = models.CharField(max_length=10, choices=Wait, blank=True)
+    tokens_to_read = models.PositiveIntegerField(default=0, help_text="While it waits for that.")
+    percent_read = models.PositiveSmallIntegerField(
+        null=True, help_text="If the server reports it."
+    )
     send_id = models.UUIDField(null=True, editable=False, help_text="A resend makes no copy.")
     created_at = models.DateTimeField(default=timezone.now)
     tokens = models.PositiveIntegerField(default=0)
@@ -66,6 +71,9 @@ class Message(Leased):
 
     model_name = models.CharField(max_length=200, blank=True)
     prompt_tokens = models.PositiveIntegerField(default=0, help_text="Over all its requests.")
+    cached_tokens = models.PositiveIntegerField(
+        default=0, help_text="Those that were not read anew."
+    )
     completion_tokens = models.PositiveIntegerField(default=0)
     fill = models.PositiveSmallIntegerField(
         null=True, help_text="The percentage of the budget that its last request used."

@@ -2,7 +2,7 @@
 
 from chat.recall.finding import find, search
 from chat.recall.indexing import embed_chat, forget, forget_all, index, index_chat, resume, warm
-from chat.recall.quoting import quote
+from chat.recall.quoting import quote, recollections
 
 __all__ = [
     "embed_chat",
@@ -12,6 +12,7 @@ __all__ = [
     "index",
     "index_chat",
     "quote",
+    "recollections",
     "resume",
     "search",
     "warm",

@@ -32,7 +32,11 @@ def find(conversation: Conversation, transcript: Transcript, room: int) -> Recol
     """Passages for the transcript's last question, which take at most `room` tokens as rendered."""
     entries, cutoffs = transcript.entries, transcript.cutoffs
     asked = [number for number, entry in enumerate(entries) if entry.role == "user"]
-    if not asked or not (cutoffs.summary or cutoffs.files or transcript.searches_files):
+    if not asked or not (
+        cutoffs.summary
+        or cutoffs.files
+        or conversation.attachments.filter(file__searched=True).exists()
+    ):
         return Recollection()
     base = caught_up(conversation, before=entries[0].id)
     index = index_of(base)

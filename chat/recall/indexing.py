@@ -10,7 +10,7 @@ from django.db.models import F, Sum
 
 from chat import connections
 from chat.models import Conversation, Message
-from chat.recall.quoting import spoken
+from chat.models.spoken import spoken
 from chat.runtime.background import task
 from knowledge.models import File, KnowledgeBase
 from knowledge.search import embedding, index_file

@@ -1,56 +1,61 @@
 """From references to words. Text is always read from its own row, so what is erased stays so."""
 
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Collection, Iterable
-from datetime import datetime
-from typing import Any, NamedTuple
+from dataclasses import replace
+from itertools import islice
+from typing import Any
 
-from chat.context.values import Recalled, Reference, Role
-from chat.models import Message, ToolCall
+from django.utils import timezone
+
+from chat.context.values import Recalled, Recollection, Reference
+from chat.models import Message
+from chat.models.spoken import spoken
 from knowledge.models import File
-
-
-class Spoken(NamedTuple):
-    """All that a message says: a reply's words between its tool calls too, but no results."""
-
-    id: int
-    depth: int
-    role: Role
-    at: datetime
-    text: str
-
-
-def spoken(ids: Collection[int]) -> dict[int, Spoken]:
-    said = defaultdict(list)
-    calls = ToolCall.objects.filter(message__in=ids).exclude(said="")
-    for message_id, text in calls.values_list("message", "said"):
-        said[message_id].append(text)
-    rows: Iterable[Any] = Message.objects.filter(pk__in=ids).values_list(
-        "pk", "depth", "role", "created_at", "text"
-    )
-    return {
-        pk: Spoken(pk, depth, role, at, "\n\n".join(filter(None, [*said[pk], text])))
-        for pk, depth, role, at, text in rows
-    }
 
 
 def quote(references: Iterable[Reference]) -> tuple[Recalled, ...]:
     """The passages that a receipt lists, in the order given. Erased ones are left out."""
-    references = list(references)
+    return tuple(filter(None, _quoted(list(references))))
+
+
+def recollections(reply_ids: Collection[int]) -> tuple[dict[int, Recollection], bool]:
+    """What these replies recalled, by question id, and whether all of it is still there."""
+    replies = Message.objects.filter(pk__in=reply_ids, receipt__isnull=False)
+    rows: list[Any] = list(replies.values_list("pk", "parent", "receipt"))
+    quoted = _quoted([each for *_, receipt in rows for each in receipt["recalled"]])
+    passages = iter(quoted)
+    found = {
+        question: Recollection(
+            tuple(filter(None, islice(passages, len(receipt["recalled"])))),
+            dict(receipt.get("carried", [])).get(pk, 0),
+            tuple(receipt["unsent_files"]),
+            receipt.get("cut_short", False),
+        )
+        for pk, question, receipt in rows
+    }
+    return found, len(rows) == len(reply_ids) and all(quoted)
+
+
+def _quoted(references: list[Reference]) -> list[Recalled | None]:
     messages = spoken({pk for each in references if (pk := each["message_id"])})
     file_ids = {pk for each in references if (pk := each["file_id"])}
     files = File.objects.only("name", "places", "text").in_bulk(file_ids)
-    passages = []
-    for each in references:
-        start, end = each["start"], each["end"]
-        if message := messages.get(each["message_id"] or 0):
-            text = message.text[start:end]
-            passages.append(Recalled(text, start, end, message.id, message.role, message.at))
-        elif file := files.get(each["file_id"]):
+
+    def passage(reference: Reference) -> Recalled | None:
+        start, end = reference["start"], reference["end"]
+        found = Recalled(
+            "", start, end, version_id=reference.get("version_id"), label=reference.get("label", "")
+        )
+        if message := messages.get(reference["message_id"] or 0):
+            at, text = timezone.localtime(message.at), message.text[start:end]
+            found = replace(found, text=text, message_id=message.id, role=message.role, at=at)
+        elif file := files.get(reference["file_id"]):
             text, source = file.text[start:end], _citation(file, start)
-            passages.append(Recalled(text, start, end, file_id=file.pk, source=source))
-    return tuple(passage for passage in passages if passage.text.strip())
+            found = replace(found, text=text, file_id=file.pk, source=source)
+        return found if found.text.strip() else None
+
+    return [passage(each) for each in references]
 
 
 def _citation(file: File, offset: int) -> str:

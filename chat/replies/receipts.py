@@ -4,8 +4,10 @@ import hashlib
 import json
 from dataclasses import asdict, dataclass, replace
 from typing import cast
+from zoneinfo import ZoneInfo
 
 from django.db.models import QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from chat import recall
@@ -18,7 +20,6 @@ from chat.context.values import (
     FileUse,
     Recalled,
     Recollection,
-    Reference,
     Round,
     Transcript,
     position,
@@ -105,7 +106,12 @@ def _preamble_id(conversation: Conversation, preamble: values.Preamble) -> int:
 def _transcript(reply: Message, receipt: Receipt) -> Transcript:
     conversation, cutoffs = reply.conversation, Cutoffs(**receipt["reach"])
     path = _path_to(reply, cutoffs.summary)
-    loader = Loader(conversation, cutoffs, UNLIMITED, sees_images=True, words=True, withholds=False)
+    zone = ZoneInfo(receipt["zone"]) if "zone" in receipt else None
+    with timezone.override(zone):
+        recollections = _recollections(reply, receipt)
+    loader = Loader(
+        conversation, cutoffs, UNLIMITED, sees_images=True, words=True, zone=zone, withholds=False
+    )
     *before, own = loader.path(path)
     own = replace(
         own, rounds=own.rounds[: receipt["rounds"]], text=own.text[: receipt["continues"]]
@@ -129,14 +135,17 @@ def _transcript(reply: Message, receipt: Receipt) -> Transcript:
         if receipt["summary"]
         else None,
         open=True,
-        recollections={before[-1].id: _recollection(receipt["recalled"])},
+        recollections=recollections,
     )
 
 
-def _recollection(references: list[Reference]) -> Recollection:
-    passages = recall.quote(references)
-    erased = [Recalled(ERASED, 0, 0, source=ERASED)] if len(passages) < len(references) else []
-    return Recollection((*passages, *erased))
+def _recollections(reply: Message, receipt: Receipt) -> dict[int, Recollection]:
+    """The recall that the request carried, with a note if some of it has been erased."""
+    found, whole = recall.recollections({reply.pk, *dict(receipt.get("carried", []))})
+    if not whole and reply.parent_id in found:
+        note = Recalled(ERASED, 0, 0, source=ERASED)
+        found[reply.parent_id] = Recollection((*found[reply.parent_id].passages, note))
+    return found
 
 
 def _path_to(reply: Message, start: int) -> QuerySet[Message]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from uuid import UUID
 
 from django.db.models import QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from chat import recall
@@ -48,7 +49,13 @@ class NotAdmitted(Refusal):
 
 def prepare(reply: Message, terms: Terms, earlier: Prepared | None) -> Prepared | Message.Wait:
     """The request, or what it has to wait for. `earlier` is the last one of the same reply."""
-    conversation = reply.conversation = Conversation.load(reply.conversation_id)
+    reply.conversation = Conversation.load(reply.conversation_id)
+    with timezone.override(reply.conversation.zone):
+        return _prepare(reply, terms, earlier)
+
+
+def _prepare(reply: Message, terms: Terms, earlier: Prepared | None) -> Prepared | Message.Wait:
+    conversation = reply.conversation
     if earlier is None and (wait := _obstacle(reply, terms)):
         return wait
     state = transcripts.context_state(conversation, words=True, reply=reply, limit=terms.limit)
@@ -115,8 +122,16 @@ def _summary_on_its_way(conversation: Conversation) -> bool:
 
 def build(conversation: Conversation, state: ContextState) -> Prepared:
     """Add what the question recalls, and assemble the request."""
-    transcript = state.transcript
-    found = recall.find(conversation, transcript, state.budget.recall_room(state.size))
-    transcript = replace(transcript, recollections={transcript.entries[-2].id: found})
+    transcript, question = state.transcript, state.transcript.entries[-2]
+    free = state.budget.recall_room(state.size)
+    found = transcript.recollections.get(question.id)
+    if found is None or found.tokens > free:
+        found = recall.find(conversation, transcript, free)
+    carried = {**transcript.recollections, question.id: found}
+    if sum(each.tokens for each in carried.values()) > state.budget.room - state.size:
+        carried = {question.id: found}
+    transcript = replace(
+        transcript, recollections={k: v for k, v in carried.items() if v.tokens or v is found}
+    )
     request = assemble(transcript, state.budget.reply)
     return Prepared(request, replace(state, transcript=transcript))

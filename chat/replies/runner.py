@@ -119,10 +119,6 @@ class Runner:
             if finished.cut_off:
                 return Status.CUT_OFF
             if not finished.calls:
-                if not self.live.text.strip():
-                    raise Refusal(
-                        _("The model's answer was empty. Retry, or choose another model.")
-                    )
                 return Status.DONE
             said = await self.live.take_text()
             room = _room_for_results(sent)

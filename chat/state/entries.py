@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from datetime import date, tzinfo
 from itertools import groupby
 from typing import Any
 from uuid import UUID
@@ -21,6 +22,8 @@ UNANSWERED = {Message.Status.RUNNING, Message.Status.HELD}
 DEEPEST = 2**31 - 1
 
 Row = tuple[Any, ...]
+COLUMNS = ["pk", "depth", "role", "tokens", "status", "created_at"]
+ROLE, TOKENS, STATUS, CREATED_AT = range(2, 6)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +35,7 @@ class Loader:
     room: int
     sees_images: bool
     words: bool
+    zone: tzinfo | None  # None leaves the entries undated
     withholds: bool = True  # the tool results that quote an excluded file
 
     def branch(self, last: int) -> tuple[tuple[Entry, ...], bool]:
@@ -43,18 +47,17 @@ class Loader:
         return self._load(_rows(messages, self.cutoffs.summary, self.words))[0]
 
     def _load(self, newest_first: Iterable[Row]) -> tuple[tuple[Entry, ...], bool]:
-        entries: list[Entry] = []
+        rows: list[Row] = []
         unanswered, size = False, 0
-        for pk, depth, role, tokens, status, *text in newest_first:
-            if status in UNANSWERED:  # Whatever is queued behind it is no part of its request.
-                entries, unanswered, size = [], True, 0
-            entries.append(Entry(pk, depth, role, "".join(text), tokens))
-            size += sizes.FRAME + tokens
-            if size > self.room and len(entries) > 2:
+        for row in newest_first:
+            if row[STATUS] in UNANSWERED:  # Whatever is queued behind it is no part of its request.
+                rows, unanswered, size = [], True, 0
+            rows.append(row)
+            size += sizes.FRAME + row[TOKENS]
+            if size > self.room and len(rows) > 2:
                 break
-        if not entries:
+        if not (entries := list(self._dated(rows[::-1]))):
             return (), False
-        entries.reverse()
         span = position(entries[0].depth), position(entries[-1].depth + 1) - 1
         ids = {entry.id for entry in entries}
         files = self._files(span, ids)
@@ -65,6 +68,18 @@ class Loader:
             else entry
             for entry in entries
         ), unanswered
+
+    def _dated(self, rows: list[Row]) -> Iterator[Entry]:
+        """An entry for each row. A question takes its reply's day, so the last day is today."""
+        day: date | None = None
+        for row, following in zip(rows, [*rows[1:], *rows[-1:]], strict=True):
+            pk, depth, role, tokens, _status, _at, *text = row
+            before = day
+            if self.zone and (role == "user" or not day):
+                answer = following if following[ROLE] == "assistant" else row
+                day = answer[CREATED_AT].astimezone(self.zone).date()
+            opens_day = bool(before) and day != before
+            yield Entry(pk, depth, role, "".join(text), tokens, day=day, opens_day=opens_day)
 
     def unread(self, before: int) -> int:
         """The size of what lies between the summary and depth `before`."""
@@ -114,7 +129,7 @@ class Loader:
 
 
 def _rows(messages: QuerySet[Message], first: int, words: bool) -> QuerySet[Message, Row]:
-    columns = ["pk", "depth", "role", "tokens", "status", *(["text"] if words else [])]
+    columns = [*COLUMNS, "text"] if words else COLUMNS
     return messages.filter(depth__gte=first).order_by("-depth").values_list(*columns)
 
 

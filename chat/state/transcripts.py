@@ -15,6 +15,7 @@ from chat.context.values import Cutoffs, FileUse, Preamble, RenderedSummary, Tra
 from chat.models import Attachment, Compaction, Conversation, Message, Pin
 from chat.models.attachments import use_of
 from chat.models.compiled import compiled
+from chat.state import recollections
 from chat.state.entries import DEEPEST, Loader
 from knowledge.models import File
 
@@ -79,11 +80,13 @@ def under(
     profile = connections.resolve(conversation)
     cutoffs_ = compaction.cutoffs if compaction else Cutoffs()
     summary = compaction.summary if compaction else None
-    staged, searches_files = _loose_files(conversation)
+    staged, searched = _loose_files(conversation)
     budget_ = replace(
-        budget(conversation, profile, limit), recalls=cutoffs_.summary > 0 or searches_files
+        budget(conversation, profile, limit), recalls=cutoffs_.summary > 0 or bool(searched)
     )
-    loader = Loader(conversation, cutoffs_, budget_.room, profile.sees_images, words)
+    loader = Loader(
+        conversation, cutoffs_, budget_.room, profile.sees_images, words, conversation.zone
+    )
     entries, is_open = loader.branch(reply.depth if reply else DEEPEST)
     transcript = Transcript(
         entries,
@@ -92,8 +95,11 @@ def under(
         RenderedSummary(summary.text, summary.tokens, summary.pk) if summary else None,
         open=is_open,
         unread=loader.unread(before=entries[0].depth) if entries else 0,
-        searches_files=searches_files,
+        zone=conversation.zone.key,
     )
+    if receipt := recollections.last_receipt(transcript):
+        carried = recollections.carried(transcript, receipt, budget_, searched, words)
+        transcript = replace(transcript, recollections=carried)
     return ContextState(profile, budget_, transcript, compaction, staged)
 
 
@@ -150,11 +156,13 @@ def staged_size(file: File, profile: ModelProfile) -> int:
     return sizes.whole_file_size(file.name, file.tokens) if whole else 0
 
 
-def _loose_files(conversation: Conversation) -> tuple[tuple[File, ...], bool]:
-    """The staged files, and whether any file is searched."""
+def _loose_files(conversation: Conversation) -> tuple[tuple[File, ...], set[int]]:
+    """The staged files, and the ids of those that are searched."""
     attachments = _staged_or_searched(conversation.pk)
     staged = tuple(each.file for each in attachments if each.message_id is None)
-    return staged, any(each.file.searched for each in attachments)
+    return staged, {
+        each.file_id for each in attachments if each.file.searched and not each.file.excluded
+    }
 
 
 @compiled

@@ -53,7 +53,7 @@ def find(chat, question, room=200, summary=None, before=()):
         for n, text in enumerate([*before, question])
     ]
     cutoffs = Cutoffs(summary=end if summary is None else summary)
-    transcript = Transcript(tuple(entries), cutoffs=cutoffs, open=True, searches_files=True)
+    transcript = Transcript(tuple(entries), cutoffs=cutoffs, open=True)
     return recall.find(chat, transcript, room)
 
 

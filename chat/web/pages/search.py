@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from chat.models import Conversation, Message
-from chat.recall.quoting import spoken
+from chat.models.spoken import spoken
 from knowledge.search import lookup
 from knowledge.search.splitting import spans
 from knowledge.words import fold

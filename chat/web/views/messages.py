@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from chat.actions import branches, erasure, messages
 from chat.models import Conversation
+from chat.models.spoken import spoken
 from chat.recall import quoting
 from chat.web.pages import sources, timeline
 from chat.web.views.access import own_chat, own_message
@@ -57,8 +58,8 @@ def recalled(request: HttpRequest, id: int) -> HttpResponse:
 
 @require_safe
 def text(request: HttpRequest, id: int) -> HttpResponse:
-    spoken = quoting.spoken([own_message(request, id).pk])
-    return HttpResponse(spoken[id].text, content_type="text/plain; charset=utf-8")
+    said = spoken([own_message(request, id).pk])
+    return HttpResponse(said[id].text, content_type="text/plain; charset=utf-8")
 
 
 @require_POST

@@ -1,6 +1,7 @@
 """The promises, on the requests of random chats through many rounds of compaction."""
 
 from dataclasses import replace
+from datetime import date, timedelta
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -11,6 +12,7 @@ from chat.context.planner import Step
 from chat.context.request import assemble
 from chat.context.summaries import digest
 from chat.context.values import AttachedFile, Entry, Preamble, Round, ToolUse, Transcript, position
+from chat.llm.rewrites import with_valid_ids
 from chat.llm.values import Call
 from knowledge.tokens import count
 from tests.scripted.rules import broken_rule
@@ -46,7 +48,8 @@ class Chat:
             for n, share in enumerate(files)
         )
         text = self.text(f"question {depth}", asked or 0.002)
-        self.put(Entry(depth, depth, "user", *text, attached), True)
+        day, opens_day = date(2030, 1, 1) + timedelta(depth // 6), depth > 0 and depth % 6 == 0
+        self.put(Entry(depth, depth, "user", *text, attached, (), day, opens_day), True)
         reply = Entry(depth + 1, depth + 1, "assistant", "", 0)
         self.put(reply, True)
         yield self.request()
@@ -105,7 +108,7 @@ def check_plan(before, plan, after, budget):
     for kept in (tail, whole[-1:]):
         protected = [*(entry for turn in kept for entry in turn), *current]
         needed = sizes.preamble_size(PREAMBLE) + turns.size(protected, before.cutoffs)
-        if protected and needed + budget.summary <= budget.room:
+        if protected and needed + sizes.DATE_LINE + budget.summary <= budget.room:
             assert protected[0].depth >= plan.cutoffs.summary
             assert turns.size(protected, plan.cutoffs) == turns.size(protected, before.cutoffs)
             assert plan.last_covered < protected[0].depth
@@ -135,7 +138,7 @@ def as_sent(request):
                 {"id": call.id, "function": {"arguments": call.arguments}} for call in message.calls
             ],
         }
-        for message in request.messages
+        for message in with_valid_ids(request.messages)
     ]
 
 
@@ -165,5 +168,5 @@ def test_between_compactions_a_request_begins_with_the_one_before(script):
     for turn in script:
         for request in chat.play(*turn):
             if chat.transcript.cutoffs == cutoffs:
-                assert request.messages[: len(earlier) - 1] == earlier[:-1]
+                assert request.messages[: len(earlier)] == earlier
             earlier, cutoffs = request.messages, chat.transcript.cutoffs

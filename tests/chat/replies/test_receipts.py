@@ -28,7 +28,7 @@ def test_it_shows_the_request_by_section_with_its_counts(client, model, reply):
     sections, request = shown(reply), model.requests[-1]
 
     assert sections["Instructions and pins"] == request.system
-    before = f"{sections['Summary']}\n\n{sections['Earlier messages']}"
+    before = "\n\n".join(sections[title] for title in ("Summary", "Dates", "Earlier messages"))
     assert before == "\n\n".join(message["content"] for message in request.messages[1:-3])
     assert f"{sections['Recalled']}\n\n{sections['This turn']}".startswith(request.question)
     assert sections["This turn"].endswith(request.messages[-1]["content"])

@@ -20,7 +20,8 @@ from tests.support.talking import ask, settle
 
 
 def said(request):
-    return [(message["role"], message["content"]) for message in request.messages]
+    today = wording.date_line(timezone.localdate()) + "\n\n"
+    return [(each["role"], each["content"].removeprefix(today)) for each in request.messages]
 
 
 def test_the_model_gets_the_chat_as_written(model, chat):
