@@ -4,7 +4,6 @@ import logging
 from dataclasses import dataclass, replace
 from typing import Any
 
-from channels.db import database_sync_to_async
 from django.conf import settings
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -16,6 +15,7 @@ from chat.llm.values import Endpoint
 from chat.models import Connection, Conversation, LanguageModel
 from chat.models.compiled import compiled
 from chat.runtime import events, loop
+from chat.runtime.threads import in_database
 
 # Where a server does not say. Too large a guess is corrected by its first overflow error, and
 # too small a one never would be. Ollama, though, allocates whatever it is asked for.
@@ -162,10 +162,8 @@ def _window(model: LanguageModel, configured: int | None, detected: int | None) 
         return learned, "learned"
     if known:
         return known, "configured" if configured else "detected"
-    return (
-        ASSUMED_SMALL_WINDOW if model.connection.preset.takes_window else ASSUMED_WINDOW,
-        "assumed",
-    )
+    small = model.connection.preset.takes_window
+    return ASSUMED_SMALL_WINDOW if small else ASSUMED_WINDOW, "assumed"
 
 
 def endpoint_of(connection: Connection, name: str = "") -> Endpoint:
@@ -192,7 +190,7 @@ async def prepare(profile: ModelProfile) -> None:
 
 async def detect(profile: ModelProfile) -> None:
     facts = await discovery.describe(profile.endpoint)
-    await database_sync_to_async(_record)(profile, facts)
+    await in_database(_record, profile, facts)
 
 
 def learn_window(profile: ModelProfile, limit: int) -> None:
@@ -214,11 +212,11 @@ async def _warm_up() -> None:
     def default() -> ModelProfile:
         return profile_of(default_model() or startup_model())
 
-    profile = await database_sync_to_async(default)()
+    profile = await in_database(default)
     try:
         if profile.endpoint.preset.builtin:
             await prepare(profile)
-            await builtin.running((await database_sync_to_async(default)()).endpoint)
+            await builtin.running((await in_database(default)).endpoint)
         else:
             await detect(profile)
     except ModelError as error:

@@ -104,9 +104,10 @@ class Summariser:
 
     def _complete(self, request: Request) -> Completion:
         may_block = not self.profile.hosted and self.profile.slots in (1, None)
+        written: list[str] = []
         while True:
             try:
-                return self._watch(llm.complete(self.profile.endpoint, request), may_block)
+                return self._watch(llm.complete(self.profile.endpoint, request, written), may_block)
             except _MadeWay:
                 while self._blocked().exists():
                     self._renew()

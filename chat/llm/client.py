@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncGenerator
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from dataclasses import replace
 from secrets import token_hex
 
@@ -10,12 +10,25 @@ from django.utils.translation import gettext as _
 
 from chat.llm import builtin, protocols, quirks, rewrites, timeouts, transport
 from chat.llm.diagnosis import diagnose
-from chat.llm.errors import ModelError, Rejected
+from chat.llm.errors import EmptyReply, ModelError, Rejected
 from chat.llm.providers import host
 from chat.llm.remedies import Attempts, explain
 from chat.llm.thinking import ThinkTags
 from chat.llm.transport import Json
-from chat.llm.values import Backoff, Completion, Endpoint, Event, Finished, Reasoning, Request, Text
+from chat.llm.values import (
+    Backoff,
+    ChatMessage,
+    Completion,
+    Endpoint,
+    Event,
+    Finished,
+    Part,
+    Progress,
+    Reasoning,
+    Request,
+    Text,
+    Usage,
+)
 
 
 def body(endpoint: Endpoint, request: Request) -> Json:
@@ -33,7 +46,7 @@ async def stream(endpoint: Endpoint, request: Request) -> AsyncGenerator[Event, 
         try:
             async with aclosing(_reply(endpoint, request, _body(attempts))) as events:
                 async for event in events:
-                    begun = True
+                    begun = begun or not isinstance(event, Progress)
                     if isinstance(event, Finished):
                         event = replace(event, window=attempts.window)
                     yield event
@@ -47,12 +60,43 @@ async def stream(endpoint: Endpoint, request: Request) -> AsyncGenerator[Event, 
             await asyncio.sleep(seconds)
 
 
-async def complete(endpoint: Endpoint, request: Request) -> Completion:
-    events = [event async for event in stream(endpoint, request)]
-    finished = events[-1]
-    assert isinstance(finished, Finished)
-    text = "".join(event.text for event in events if isinstance(event, Text))
-    return Completion(text, finished.cut_off, finished.usage)
+async def complete(
+    endpoint: Endpoint, request: Request, written: list[str] | None = None
+) -> Completion:
+    """Get a whole reply in the background, such as a summary or a title.
+
+    The text is appended to `written` as it comes. If the call is cancelled and made again with
+    the same list, the built-in model goes on from there. Other servers start again.
+    """
+    written = [] if written is None else written
+    if written and endpoint.preset.builtin:
+        messages = (*request.messages, ChatMessage("assistant", "".join(written)))
+        request = Request(messages, max(request.max_tokens - len(written), 1))
+    else:
+        written.clear()
+    async with aclosing(stream(endpoint, replace(request, background=True))) as events:
+        async for event in events:
+            if isinstance(event, Text):
+                written.append(event.text)
+    assert isinstance(event, Finished)
+    return Completion("".join(written), event.cut_off, event.usage)
+
+
+async def prefill(endpoint: Endpoint, request: Request) -> Usage | None:
+    """Have a server read `request` into its prompt cache, unless that might be billed.
+
+    Cancelling this stops the server, which keeps what it has read. May raise `ModelError`.
+    """
+    if not endpoint.free:
+        return None
+    if request.messages[-1].role not in ("user", "tool"):  # Templates need a question.
+        request = replace(request, messages=(*request.messages, ChatMessage("user", "?")))
+    with suppress(EmptyReply):
+        async with aclosing(stream(endpoint, replace(request, max_tokens=1))) as events:
+            async for event in events:
+                if isinstance(event, Finished):
+                    return event.usage
+    return None
 
 
 def _body(attempts: Attempts) -> Json:
@@ -66,22 +110,27 @@ def _body(attempts: Attempts) -> Json:
     if "system" in refused:
         messages = rewrites.without_system(messages)
     messages = rewrites.with_valid_ids(messages, short="call_ids" in refused)
-    request = Request(messages, attempts.max_tokens, () if "tools" in refused else request.tools)
+    tools = () if "tools" in refused else request.tools
+    request = replace(request, messages=messages, max_tokens=attempts.max_tokens, tools=tools)
     return protocols.of(endpoint).body(endpoint, request, refused)
 
 
 async def _reply(endpoint: Endpoint, request: Request, sent: Json) -> AsyncGenerator[Event, None]:
     wire = protocols.of(endpoint)
-    reader, tags = wire.Reader(sent), ThinkTags()
+    resumed = request.messages[-1].role == "assistant"
+    reader, tags = wire.Reader(sent), ThinkTags(answering=resumed)
     seconds = timeouts.first_token(endpoint, request)
-    answered, finished = False, None
+    answered, finished = resumed, None
     try:
         async with aclosing(transport.chunks(endpoint, wire.url(endpoint), sent)) as chunks:
             while chunk := await _next(endpoint, chunks, timeouts.USAGE if finished else seconds):
                 parts, finished = _read(endpoint, reader, chunk)
                 for event in tags.split(parts):
                     answered = answered or _is_answer(event)
-                    seconds = timeouts.next_token(endpoint, request, isinstance(event, Reasoning))
+                    if not isinstance(event, Progress):
+                        seconds = timeouts.next_token(
+                            endpoint, request, isinstance(event, Reasoning)
+                        )
                     yield event
     except ModelError:
         if not finished:  # else nothing but the usage is lost
@@ -92,18 +141,18 @@ async def _reply(endpoint: Endpoint, request: Request, sent: Json) -> AsyncGener
         answered = answered or _is_answer(event)
         yield event
     if not (answered or finished.calls or finished.cut_off):
-        raise ModelError(_("The model sent an empty reply. Try again, or choose another model."))
+        raise EmptyReply
     calls = tuple(call if call.id else replace(call, id=token_hex(8)) for call in finished.calls)
     yield replace(finished, calls=calls)
 
 
-def _is_answer(event: Text | Reasoning) -> bool:
+def _is_answer(event: Part) -> bool:
     return isinstance(event, Text) and bool(event.text.strip())
 
 
 def _read(
     endpoint: Endpoint, reader: protocols.Reader, chunk: Json
-) -> tuple[list[Text | Reasoning], Finished | None]:
+) -> tuple[list[Part], Finished | None]:
     try:
         return list(reader.feed(chunk)), reader.finish()
     except (AttributeError, LookupError, TypeError, ValueError):

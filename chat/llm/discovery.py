@@ -10,7 +10,7 @@ from urllib.parse import quote
 from chat.llm import protocols
 from chat.llm.diagnosis import LARGEST_WINDOW, SMALLEST_WINDOW, Kind, diagnose
 from chat.llm.errors import ModelError, Rejected
-from chat.llm.providers import OLLAMA, root
+from chat.llm.providers import LLAMA_CPP, LM_STUDIO, OLLAMA, VLLM, root
 from chat.llm.remedies import explain
 from chat.llm.transport import Json, fetch
 from chat.llm.values import Endpoint
@@ -78,8 +78,9 @@ async def _cards(endpoint: Endpoint) -> dict[str, Json]:
 def _from_card(endpoint: Endpoint, card: Json) -> Facts:
     windows = [_window(_at(card, path)) for path in WINDOW_FIELDS]
     parameters = card.get("supported_parameters")
+    is_vllm = endpoint.preset.probe == "unknown" and card.get("owned_by") == "vllm"
     return Facts(
-        endpoint.provider,
+        VLLM if is_vllm else endpoint.provider,
         window=min(filter(None, windows), default=None),
         uses_tools="tools" in parameters if isinstance(parameters, list) else None,
         sees_images=any(_at(card, path) for path in IMAGE_FIELDS)
@@ -106,6 +107,7 @@ async def _from_llama_cpp(endpoint: Endpoint, facts: Facts) -> Facts:
     slots = props.get("total_slots")
     return replace(
         facts,
+        provider=LLAMA_CPP if "default_generation_settings" in props else facts.provider,
         window=_window(_at(props, "default_generation_settings.n_ctx")) or facts.window,
         slots=slots if isinstance(slots, int) and slots > 0 else None,
         sees_images=facts.sees_images or bool(_at(props, "modalities.vision")),
@@ -120,6 +122,7 @@ async def _from_lm_studio(endpoint: Endpoint, facts: Facts) -> Facts:
             if endpoint.model in (card.get("key"), loaded.get("id")):
                 return replace(
                     facts,
+                    provider=LM_STUDIO,
                     window=_window(_at(loaded, "config.context_length")),
                     sees_images=bool(_at(card, "capabilities.vision")),
                 )

@@ -5,6 +5,11 @@ class ModelError(Exception):
     """The model gave no reply. The message, for the user, names the cause and the remedy."""
 
 
+class EmptyReply(ModelError):
+    def __str__(self) -> str:
+        return _("The model sent an empty reply. Try again, or choose another model.")
+
+
 class TooLong(ModelError):
     """Only a smaller request will help.
 

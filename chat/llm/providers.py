@@ -6,7 +6,8 @@ from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urlsplit
 
-BUILTIN, COMPATIBLE, OLLAMA = "builtin", "compatible", "ollama"
+BUILTIN, COMPATIBLE = "builtin", "compatible"
+OLLAMA, LLAMA_CPP, LM_STUDIO, VLLM = "ollama", "llamacpp", "lmstudio", "vllm"
 LOCAL_SUFFIXES = (".localhost", ".local", ".internal", ".lan", ".home.arpa", ".ts.net")
 
 
@@ -16,6 +17,7 @@ class Preset:
     url: str = ""
     hosted: bool = False
     builtin: bool = False
+    engine: bool = False  # it runs the model itself, and keeps a prompt cache
     domain: str = ""  # if each customer has a host of their own under it
     protocol: str = "openai"  # a module of `protocols`
     probe: str = ""  # a function of `discovery`, for what the list of models does not say
@@ -28,19 +30,22 @@ class Preset:
 
 
 PRESETS = {
-    BUILTIN: Preset("", builtin=True),
+    BUILTIN: Preset("", builtin=True, engine=True, extra_body={"return_progress": True}),
     OLLAMA: Preset(
         "Ollama",
         "http://localhost:11434",
+        engine=True,
         protocol="ollama",
         probe="ollama",
         cloud_suffixes=("-cloud", ":cloud"),
         takes_window=True,
         buffers_calls=True,
     ),
-    "lmstudio": Preset("LM Studio", "http://localhost:1234/v1"),
-    "llamacpp": Preset("llama.cpp", "http://localhost:8080/v1"),
-    "vllm": Preset("vLLM", "http://localhost:8001/v1"),
+    LM_STUDIO: Preset("LM Studio", "http://localhost:1234/v1", engine=True),
+    LLAMA_CPP: Preset(
+        "llama.cpp", "http://localhost:8080/v1", engine=True, extra_body={"return_progress": True}
+    ),
+    VLLM: Preset("vLLM", "http://localhost:8001/v1", engine=True),
     "openai": Preset("OpenAI", "https://api.openai.com/v1", hosted=True, refuses=("max_tokens",)),
     "anthropic": Preset(
         "Anthropic", "https://api.anthropic.com/v1", hosted=True, protocol="anthropic"
@@ -94,6 +99,15 @@ def host(url: str) -> str:
 def root(url: str) -> str:
     """The address under which a server keeps its own API, beside the OpenAI-compatible one."""
     return url.rstrip("/").removesuffix("/v1")
+
+
+def is_loopback(url: str) -> bool:
+    name = (urlsplit(url).hostname or "").rstrip(".")
+    try:
+        address = ip_address(name)
+    except ValueError:
+        return name == "localhost" or name.endswith(".localhost")
+    return address.is_loopback or address.is_unspecified
 
 
 def is_hosted(provider: str, url: str, model: str = "") -> bool:

@@ -1,6 +1,6 @@
 from collections.abc import Iterable, Iterator
 
-from chat.llm.values import Reasoning, Text
+from chat.llm.values import Part, Reasoning, Text
 
 OPEN, CLOSE = "<think>", "</think>"
 
@@ -8,14 +8,14 @@ OPEN, CLOSE = "<think>", "</think>"
 class ThinkTags:
     """Turns a reply's opening <think> block into reasoning, however the stream cuts its tags."""
 
-    def __init__(self) -> None:
+    def __init__(self, answering: bool = False) -> None:
         self.held = ""
         self.thinking = False
-        self.answering = False
+        self.answering = answering
 
-    def split(self, parts: Iterable[Text | Reasoning]) -> Iterator[Text | Reasoning]:
+    def split(self, parts: Iterable[Part]) -> Iterator[Part]:
         for part in parts:
-            if self.answering or isinstance(part, Reasoning):
+            if self.answering or not isinstance(part, Text):
                 yield part
             else:
                 yield from self._feed(part.text)

@@ -24,6 +24,11 @@ class Endpoint:
     def preset(self) -> Preset:
         return PRESETS[self.provider]
 
+    @property
+    def free(self) -> bool:
+        """Whether requests are known to cost nothing. A local address may be a paid gateway's."""
+        return self.preset.engine and not self.hosted
+
 
 @dataclass(frozen=True, slots=True)
 class Image:
@@ -60,14 +65,22 @@ class Request:
     messages: tuple[ChatMessage, ...]
     max_tokens: int
     tools: tuple[ToolSchema, ...] = ()
+    background: bool = False  # for a summary or a title, which nobody is waiting to read
 
 
 @dataclass(frozen=True, slots=True)
 class Usage:
-    """`prompt` is the whole request, cached tokens included."""
+    """What a request cost, by the server's own count. None stands for what it does not report."""
 
-    prompt: int
+    prompt: int  # the whole request, cached tokens included
     completion: int
+    cached: int | None = None
+    read_seconds: float | None = None  # spent on the tokens that were not cached
+
+    @property
+    def read(self) -> int | None:
+        """The tokens of the prompt that the server had to read anew."""
+        return None if self.cached is None else self.prompt - self.cached
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,6 +101,15 @@ class Backoff:
 
 
 @dataclass(frozen=True, slots=True)
+class Progress:
+    """The server has read `done` of the `total` tokens that its cache lacked, in `seconds`."""
+
+    done: int
+    total: int
+    seconds: float
+
+
+@dataclass(frozen=True, slots=True)
 class Finished:
     cut_off: bool = False
     calls: tuple[Call, ...] = ()
@@ -96,7 +118,8 @@ class Finished:
     window: int | None = None  # if the server named it in refusing a longer reply
 
 
-Event = Text | Reasoning | Backoff | Finished
+Part = Text | Reasoning | Progress
+Event = Part | Backoff | Finished
 
 
 @dataclass(frozen=True, slots=True)

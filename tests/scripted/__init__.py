@@ -31,6 +31,10 @@ Attributes that a test may set: `window` (alone, it makes the configured one wro
 (`count_by_script`, `count_by_words` or any function of text), `slots`, `key`, `reports_window`,
 `reports_usage`, `takes_tools`. `wait_for(condition)` waits for something that another thread does.
 
+It reports as cached the messages that the previous request started with too. With `llama_cpp` set,
+detection takes it for llama.cpp, and it reports progress and timings as if it read `read_speed`
+tokens a second.
+
 It also speaks Anthropic's protocol at `url`, and Ollama's at `root` if `ollama` is set. To run it
 alone: `python -m tests.scripted --port 8123 --window 4096`.
 """

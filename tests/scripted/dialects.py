@@ -23,13 +23,17 @@ def _data(value):
     return f"data: {json.dumps(value, ensure_ascii=False)}\n\n"
 
 
-class OpenAI:
+class Dialect:
     content_type = "text/event-stream"
-    broken = None
+    broken = None  # the rule that the request broke
+    cached = 0
+    seconds = None  # spent reading the prompt, on a server that reports them
 
     def __init__(self, body):
         self.body = body
 
+
+class OpenAI(Dialect):
     def received(self):
         body = self.body
         messages = [m | _plain(m["role"], m.get("content")) for m in body["messages"]]
@@ -45,7 +49,12 @@ class OpenAI:
         return {"error": {"message": message, "code": "context_length_exceeded"}}
 
     def start(self, prompt):
-        return self._delta({"role": "assistant", "content": ""})
+        start = self._delta({"role": "assistant", "content": ""})
+        if self.body.get("return_progress") and self.seconds is not None:
+            for processed, ms in [(self.cached, 0), (prompt, self.seconds * 1000)]:
+                read = {"total": prompt, "cache": self.cached, "processed": processed}
+                start += _data({"choices": [], "prompt_progress": read | {"time_ms": ms}})
+        return start
 
     def reasoning(self, text):
         return self._delta({"reasoning_content": text})
@@ -69,7 +78,11 @@ class OpenAI:
         end = self._delta({}, reason)
         if prompt and self.body.get("stream_options", {}).get("include_usage"):
             usage = {"prompt_tokens": prompt, "completion_tokens": completion}
-            end += _data({"object": "chat.completion.chunk", "choices": [], "usage": usage})
+            usage["prompt_tokens_details"] = {"cached_tokens": self.cached}
+            last = {"object": "chat.completion.chunk", "choices": [], "usage": usage}
+            if self.seconds is not None:
+                last["timings"] = {"cache_n": self.cached, "prompt_ms": self.seconds * 1000}
+            end += _data(last)
         return end + "data: [DONE]\n\n"
 
     def whole(self, text):
@@ -81,15 +94,10 @@ class OpenAI:
         return _data({"id": "scripted", "object": "chat.completion.chunk", "choices": [choice]})
 
 
-class Anthropic:
+class Anthropic(Dialect):
     """Signs each thinking block with all that came before it, and checks that on its return."""
 
-    content_type = "text/event-stream"
-    broken = None
-
-    def __init__(self, body):
-        self.body = body
-        self.index, self.open = -1, None
+    index, open = -1, None
 
     def received(self):
         body = self.body
@@ -115,9 +123,9 @@ class Anthropic:
 
     def start(self, prompt):
         usage = {
-            "input_tokens": prompt - 2 * (prompt // 3),
-            "cache_creation_input_tokens": prompt // 3,
-            "cache_read_input_tokens": prompt // 3,
+            "input_tokens": min(prompt, 2),
+            "cache_creation_input_tokens": max(prompt - self.cached - 2, 0),
+            "cache_read_input_tokens": min(self.cached, max(prompt - 2, 0)),
             "output_tokens": 1,
         }
         message = {"id": "scripted", "role": "assistant", "content": [], "usage": usage}
@@ -170,12 +178,8 @@ class Anthropic:
         return f"event: {kind}\n" + _data({"type": kind, **fields})
 
 
-class Ollama:
+class Ollama(Dialect):
     content_type = "application/x-ndjson"
-    broken = None
-
-    def __init__(self, body):
-        self.body = body
 
     def received(self):
         messages, unanswered = [], []
@@ -215,6 +219,8 @@ class Ollama:
 
     def end(self, reason, prompt, completion):
         counts = {"prompt_eval_count": prompt, "eval_count": completion}
+        counts["prompt_eval_cached_count"] = self.cached
+        counts["prompt_eval_duration"] = round((self.seconds or 0) * 1e9)
         reason = "length" if reason == "length" else "stop"
         return self._line({"content": ""}, done=True, done_reason=reason, **counts)
 

@@ -15,6 +15,7 @@ class Received:
     max_tokens: int
     headers: dict = field(default_factory=dict)
     tokens: int = 0
+    cached: int = 0  # the tokens of the messages that the previous request started with too
     status: int = 200
     abandoned: bool = False  # the client hung up before the reply was over
 
@@ -28,7 +29,9 @@ class Received:
 
     @property
     def question(self):
-        return [m["content"] for m in self.messages if m["role"] == "user"][-1]
+        """The last user message, without its date line."""
+        last = [m["content"] for m in self.messages if m["role"] == "user"][-1]
+        return re.sub(r"^\[Today is [^]]*\]\n\n", "", last)
 
 
 @dataclass

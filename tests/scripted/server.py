@@ -6,6 +6,7 @@ import threading
 import time
 from collections import deque
 from contextlib import suppress
+from dataclasses import replace
 
 from tests.scripted import counting, dialects
 from tests.scripted.rules import broken_rule
@@ -29,7 +30,9 @@ class ScriptedModel:
         self.counter = counting.count_by_script
         self.slots = None
         self.key = ""
-        self.ollama = False
+        self.ollama = self.llama_cpp = False
+        self.read_speed = 1000  # the tokens a second that it reports; it takes no such time
+        self._cache = []
         self.reports_window = self.reports_usage = self.takes_tools = True
         self.pages = {}  # further answers, by path
         self.answer, self.summarise, self.name_chat = "Noted.", summarise, "A scripted chat"
@@ -121,6 +124,9 @@ class ScriptedModel:
         pages = {"/v1/models": {"object": "list", "data": [card]}}
         if self.slots:
             pages["/props"] = {"total_slots": self.slots}
+        if self.llama_cpp:
+            settings = {"n_ctx": self.window}
+            pages["/props"] = {"total_slots": self.slots, "default_generation_settings": settings}
         if self.ollama:
             pages["/api/tags"] = {"models": [{"name": self.name}]}
             pages["/api/ps"] = {"models": [{"name": self.name, "context_length": self.window}]}
@@ -178,8 +184,18 @@ class ScriptedModel:
             request.abandoned = True
             raise
 
+    def _read_from_cache(self, request):
+        pairs = zip(self._cache, request.messages, strict=False)
+        shared = [new for old, new in itertools.takewhile(lambda pair: pair[0] == pair[1], pairs)]
+        self._cache = request.messages
+        return self.count(replace(request, messages=shared)) if shared else 0
+
     async def _stream(self, exchange, dialect, request, reply):
         prompt = request.tokens if self.reports_usage else 0
+        request.cached = self._read_from_cache(request)
+        dialect.cached = request.cached
+        if self.llama_cpp or self.ollama:
+            dialect.seconds = (request.tokens - request.cached) / self.read_speed
         exchange.begin(dialect.content_type)
         exchange.send(dialect.start(prompt))
         due = time.monotonic() + reply.delay

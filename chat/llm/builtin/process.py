@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import secrets
 import subprocess
 import sys
@@ -67,11 +68,15 @@ def _start(model: Model, window: int) -> Child:
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,  # its log can quote the chat
         text=True,
-        start_new_session=True,
+        # Threads that spin while they wait for each other are ten times slower on a busy machine.
+        env={"OMP_WAIT_POLICY": "PASSIVE", **os.environ},
+        # Ctrl+C must not reach it. In a session of its own, Linux would ignore its low priority.
+        process_group=0,
+        creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
     )
     assert process.stdin
     assert process.stdout
-    options = {"path": str(model.path), "name": model.name, "window": window, "key": key}
+    options = {"path": str(model.path), "sampling": model.sampling, "window": window, "key": key}
     print(json.dumps(options), file=process.stdin, flush=True)
     if not (address := process.stdout.readline().strip()):
         process.communicate()

@@ -5,11 +5,11 @@ from typing import Protocol
 
 from chat.llm.protocols import anthropic, ollama, openai
 from chat.llm.transport import Json
-from chat.llm.values import Endpoint, Finished, Reasoning, Request, Text
+from chat.llm.values import Endpoint, Finished, Part, Request
 
 
 class Reader(Protocol):
-    def feed(self, chunk: Json) -> Iterator[Text | Reasoning]: ...
+    def feed(self, chunk: Json) -> Iterator[Part]: ...
 
     def finish(self) -> Finished | None:
         """How the reply ended, or None until the server has said that it is over."""

@@ -34,7 +34,7 @@ def body(endpoint: Endpoint, request: Request, refused: frozenset[str]) -> Json:
             {"name": t.name, "description": t.description, "input_schema": dict(t.parameters)}
             for t in request.tools
         ]
-    question = 0
+    questions: list[int] = []
     for message in request.messages if request.tools else without_tools(request.messages):
         blocks = _blocks(message)
         if not blocks:
@@ -50,9 +50,9 @@ def body(endpoint: Endpoint, request: Request, refused: frozenset[str]) -> Json:
         else:
             turns.append({"role": role, "content": blocks})
         if message.role == "user":
-            question = len(turns) - 1
-    if "cache_control" not in refused:
-        _mark_for_cache(sent, question)
+            questions.append(len(turns) - 1)
+    if "cache_control" not in refused and not request.background:  # A cache write costs extra.
+        _mark_for_cache(sent, questions)
     return sent
 
 
@@ -74,20 +74,18 @@ def _blocks(message: ChatMessage) -> list[Json]:
     return images + text + calls
 
 
-def _mark_for_cache(sent: Json, question: int) -> None:
-    """Set breakpoints where a later request will start the same way.
+def _mark_for_cache(sent: Json, questions: list[int]) -> None:
+    """Set the four cache breakpoints that a request may have.
 
-    The question carries recalled passages only once, so the next turn matches up to the message
-    before it. Within a tool loop, the next round matches up to the end. A request with one
-    message and no tools, such as for a summary, is not worth the price of a cache write.
+    The last is written for the next request to read. The one before marks where the previous
+    request ended, since Anthropic looks back only 20 blocks from a breakpoint. The first message
+    outlasts the dropping of recalled passages, and the instructions outlast a compaction.
     """
     turns = sent["messages"]
-    ends = [sent.get("system")] if len(turns) > 1 or "tools" in sent else []
-    if question:
-        ends.append(turns[question - 1]["content"])
-    if question < len(turns) - 1:
-        ends.append(turns[-1]["content"])
-    for blocks in filter(None, ends):
+    last = len(turns) - 1
+    previous = questions[-2] if questions[-1:] == [last] and len(questions) > 1 else last - 2
+    ends = [turns[at]["content"] for at in (0, previous, last) if 0 <= at <= last]
+    for blocks in filter(None, [sent.get("system"), *ends]):
         blocks[-1]["cache_control"] = {"type": "ephemeral"}
 
 
@@ -139,7 +137,8 @@ class Reader:
             follows = _fingerprint(self.sent)
             echo = {"model": self.sent["model"], "thinking": thinking, "follows": follows}
         prompt = sum(self.counts.get(part, 0) for part in PROMPT_PARTS)
-        usage = Usage(prompt, self.counts.get("output_tokens", 0)) if prompt else None
+        cached = self.counts.get("cache_read_input_tokens")
+        usage = Usage(prompt, self.counts.get("output_tokens", 0), cached) if prompt else None
         return Finished(self.reason in CUT_OFF, calls, usage, echo)
 
     def _extend(self, index: int, key: str, text: str) -> None:

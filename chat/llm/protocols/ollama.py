@@ -67,9 +67,16 @@ class Reader:
     def finish(self) -> Finished | None:
         if not self.last.get("done"):
             return None
-        prompt = self.last.get("prompt_eval_count")
         return Finished(
             cut_off=self.last.get("done_reason") == "length",
             calls=tuple(self.calls),
-            usage=Usage(prompt, self.last.get("eval_count", 0)) if prompt else None,
+            usage=_usage(self.last),
         )
+
+
+def _usage(last: Json) -> Usage | None:
+    """Read the counts. Older versions do not say how much of the prompt was cached."""
+    if not (prompt := last.get("prompt_eval_count")):
+        return None
+    seconds = last.get("prompt_eval_duration", 0) / 1e9 or None
+    return Usage(prompt, last.get("eval_count", 0), last.get("prompt_eval_cached_count"), seconds)

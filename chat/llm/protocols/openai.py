@@ -13,6 +13,8 @@ from chat.llm.values import (
     ChatMessage,
     Endpoint,
     Finished,
+    Part,
+    Progress,
     Reasoning,
     Request,
     Text,
@@ -40,6 +42,8 @@ def body(endpoint: Endpoint, request: Request, refused: frozenset[str]) -> Json:
     }
     if "stream_options" not in refused:
         sent["stream_options"] = {"include_usage": True}
+    if endpoint.preset.builtin:  # Its second slot keeps summaries and titles off the chat's cache.
+        sent["id_slot"] = int(request.background)
     if request.tools:
         sent["tools"] = [tool(schema) for schema in request.tools]
     return sent
@@ -100,12 +104,11 @@ class Reader:
         self.by_index: dict[int | None, _Call] = {}
         self.details: list[Json] = []
 
-    def feed(self, chunk: Json) -> Iterator[Text | Reasoning]:
-        usage = chunk.get("usage") or (chunk.get("x_groq") or {}).get("usage")
-        if usage and usage.get("prompt_tokens"):
-            self.usage = Usage(
-                int(usage["prompt_tokens"]), int(usage.get("completion_tokens") or 0)
-            )
+    def feed(self, chunk: Json) -> Iterator[Part]:
+        self.usage = _usage(chunk) or self.usage
+        if progress := chunk.get("prompt_progress"):
+            done, total = (progress[key] - progress["cache"] for key in ("processed", "total"))
+            yield Progress(done, total, progress["time_ms"] / 1000)
         for choice in chunk.get("choices") or ():
             self.reason = choice.get("finish_reason") or self.reason
             if choice.get("error") or self.reason == "error":
@@ -160,6 +163,25 @@ class Reader:
             last.update({name: value for name, value in detail.items() if value}, **{key: text})
         else:
             self.details.append(dict(detail))
+
+
+def _usage(chunk: Json) -> Usage | None:
+    usage = chunk.get("usage") or (chunk.get("x_groq") or {}).get("usage") or {}
+    if not usage.get("prompt_tokens"):
+        return None
+    timings = chunk.get("timings") or {}  # llama.cpp
+    cached = (
+        (usage.get("prompt_tokens_details") or {}).get("cached_tokens"),
+        usage.get("prompt_cache_hit_tokens"),  # DeepSeek
+        usage.get("cached_tokens"),  # Kimi
+        timings.get("cache_n"),
+    )
+    return Usage(
+        int(usage["prompt_tokens"]),
+        int(usage.get("completion_tokens") or 0),
+        next((int(count) for count in cached if count is not None), None),
+        timings["prompt_ms"] / 1000 if timings.get("prompt_ms") else None,
+    )
 
 
 def _content(content: Any) -> Iterator[Text | Reasoning]:

@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 from dataclasses import replace
+from itertools import cycle
 from types import SimpleNamespace
 
 import pytest
@@ -14,7 +15,7 @@ from chat import connections, llm
 from chat.llm import ModelError, TooLong, builtin, discovery
 from chat.llm.builtin import MAIN, STARTER, conversion, hub, process
 from chat.llm.builtin.downloads import Downloads
-from chat.llm.values import ChatMessage, Endpoint, Request
+from chat.llm.values import ChatMessage, Endpoint, Request, Text
 from chat.runtime import loop
 
 BUILTIN = Endpoint("builtin", "", STARTER.name, STARTER.window)
@@ -43,7 +44,8 @@ def test_the_converted_starter_speaks_sense(starter):
 
 def test_llama_cpp_reports_its_window_slots_usage_and_overflow(llama):
     facts = loop.run(discovery.describe(llama))
-    assert (facts.window, facts.slots) == (2048, 1)
+    assert (facts.window, facts.slots) == (2048, 2)
+    assert facts.provider == "llamacpp"
 
     fresh, cached = (complete(llama, "word " * 100, 1).usage.prompt for _ in range(2))
     assert 100 < fresh == cached < 150
@@ -51,6 +53,56 @@ def test_llama_cpp_reports_its_window_slots_usage_and_overflow(llama):
     with pytest.raises(TooLong) as error:
         complete(llama, "word " * 3100)
     assert (error.value.limit, error.value.used) == (2048, fresh + 3000)
+
+
+def reply(*texts):
+    """The events of a reply to a chat of `texts`, in which the user has the first word."""
+
+    async def collect():
+        return [event async for event in llm.stream(BUILTIN, Request(chat_of(*texts), 1))]
+
+    return loop.run(collect())
+
+
+def chat_of(*texts):
+    return tuple(map(ChatMessage, cycle(["user", "assistant"]), texts))
+
+
+def test_summaries_and_other_chats_leave_a_chat_its_cache(starter):
+    *progress, first = [e for e in reply("ferry " * 150) if not isinstance(e, Text)]
+    assert progress[0].done < progress[1].done < progress[-1].done == first.usage.read
+
+    for piece in ("gull ", "pier "):
+        complete(BUILTIN, piece * 100, 1)
+    second = reply("ferry " * 150, "Yes.", "When?")[-1].usage
+    assert second.cached >= first.usage.prompt
+
+    reply("tide " * 100)
+    assert reply("ferry " * 150, "Yes.", "When?", "Nine.", "Why?")[-1].usage.cached >= second.prompt
+
+
+def test_what_was_read_ahead_is_not_read_again(starter):
+    ahead = loop.run(llm.prefill(BUILTIN, Request(chat_of("rope " * 150, "Yes."), 500)))
+    assert ahead.read > 150 > 20 > reply("rope " * 150, "Yes.", "Why?")[-1].usage.read
+
+
+def test_a_summary_that_made_way_goes_on_from_where_it_was(starter, model):
+    request = Request(chat_of("Tell a long story about these words: " + "sail " * 100), 400)
+    written = []
+    summary = loop.submit(llm.complete(BUILTIN, request, written))
+    model.wait_for(lambda: written, seconds=120)
+    summary.cancel()
+    reply("Hello")
+
+    start = "".join(written)
+    resumed = loop.run(llm.complete(BUILTIN, replace(request, max_tokens=8), written))
+    assert resumed.text.startswith(start)
+    assert resumed.usage.read < 20 < 100 < resumed.usage.cached
+
+
+def test_the_server_runs_at_a_low_priority(llama):
+    ours, its = (os.getpriority(os.PRIO_PROCESS, pid) for pid in (0, process._child.process.pid))
+    assert its == min(ours + 10, 19)
 
 
 def test_the_server_needs_its_key(llama):

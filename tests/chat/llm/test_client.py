@@ -23,7 +23,7 @@ def test_a_reply_streams_with_its_reasoning_and_usage(model, ask, provider):
     events = ask(ChatMessage("system", "Be brief."), HELLO, provider=provider)
     assert said(events) == "Good\u2028morning, 世界"
     assert said(events, Reasoning) == "A greeting."
-    assert events[-1].usage == Usage(model.requests[0].tokens, 9)
+    assert events[-1].usage == Usage(model.requests[0].tokens, 9, cached=0)
     assert model.requests[0].system == "Be brief."
 
 

@@ -48,18 +48,6 @@ def test_signed_thinking_returns_only_while_all_before_it_is_unchanged(model, as
     assert thinks_again(SYSTEM, QUESTION, *stored)
 
 
-def test_cache_breakpoints_are_where_the_next_request_starts_the_same(model, ask):
-    def marked(*messages):
-        ask(SYSTEM, *messages, tools=TOOLS, provider="anthropic")
-        body = model.requests[-1].body
-        contents = [body["system"], *(turn["content"] for turn in body["messages"])]
-        return [at for at, blocks in enumerate(contents) if "cache_control" in blocks[-1]]
-
-    history = [QUESTION, ChatMessage("assistant", "Gulls"), ChatMessage("user", "Recalled. And?")]
-    assert marked(*history) == [0, 2]
-    assert marked(*history, *tool_round([Call("a", "look", "{}")])) == [0, 2, 5]
-
-
 def test_geminis_signature_returns_with_its_call(model, ask):
     signature = {"google": {"thought_signature": "abc"}}
     model.script(
@@ -120,14 +108,6 @@ def test_mistrals_reasoning_parts_and_groqs_usage_are_read(model, ask):
     *events, finished = ask()
     assert events == [Reasoning("Hm"), Text("Hi")]
     assert finished.usage == Usage(9, 2)
-
-
-def test_llama_cpps_cached_tokens_count_once(model, ask):
-    usage = {"prompt_tokens": 900, "completion_tokens": 2}
-    usage["prompt_tokens_details"] = {"cached_tokens": 800}
-    timings = {"cache_n": 800, "prompt_n": 100}
-    model.script(streamed({"content": "Hi"}, reason="stop", usage=usage, timings=timings))
-    assert ask()[-1].usage == Usage(900, 2)
 
 
 def test_ollama_gets_the_window_and_may_not_truncate(model, ask):
