@@ -12,7 +12,7 @@ import httpx2
 from django.utils.translation import gettext as _
 
 from chat.llm.errors import ModelError, Rejected
-from chat.llm.providers import host
+from chat.llm.providers import host, is_loopback
 from chat.llm.values import Endpoint
 
 Json = dict[str, Any]
@@ -20,8 +20,12 @@ Json = dict[str, Any]
 CONNECT_SECONDS = 10
 KEEP_SECONDS = 60  # so that the next turn needs no handshake
 ERROR_CHARACTERS = 20_000
+LIMITS = httpx2.Limits(
+    max_connections=None, max_keepalive_connections=100, keepalive_expiry=KEEP_SECONDS
+)
 
-_clients: WeakKeyDictionary[asyncio.AbstractEventLoop, httpx2.AsyncClient] = WeakKeyDictionary()
+_clients: WeakKeyDictionary[asyncio.AbstractEventLoop, dict[bool, httpx2.AsyncClient]]
+_clients = WeakKeyDictionary()
 
 
 async def fetch(endpoint: Endpoint, url: str, body: Json | None = None, seconds: int = 10) -> Any:
@@ -77,14 +81,17 @@ def _chunk(line: bytes, whole: bool = True) -> Json | None:
 
 
 async def _send(endpoint: Endpoint, url: str, body: Json | None) -> httpx2.Response:
-    client = await _client()
+    client = await _client(url)
     request = client.build_request(
         "GET" if body is None else "POST", url, headers=_headers(endpoint), json=body
     )
     try:
         response = await client.send(request, stream=True)
     except (httpx2.RemoteProtocolError, httpx2.ReadError):
-        # The server had closed the kept connection just as it was taken up again.
+        # Usually the server had closed a kept connection, as llama.cpp does after a stream. But
+        # it may also have taken the request, so one that could be billed is not repeated.
+        if body is not None and endpoint.hosted:
+            raise
         response = await client.send(request, stream=True)
     if not response.is_success:
         await response.aread()
@@ -92,19 +99,33 @@ async def _send(endpoint: Endpoint, url: str, body: Json | None) -> httpx2.Respo
     return response
 
 
-async def _client() -> httpx2.AsyncClient:
-    loop = asyncio.get_running_loop()
-    if loop not in _clients:
-        client = await asyncio.to_thread(  # it reads the system's certificates
-            httpx2.AsyncClient,
+async def _client(url: str) -> httpx2.AsyncClient:
+    """The event loop's shared client for addresses like `url`."""
+    clients, direct = _clients.setdefault(asyncio.get_running_loop(), {}), is_loopback(url)
+    if direct not in clients:
+        client = await asyncio.to_thread(  # It reads the system's certificates.
+            new_client,
+            url,
             timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS),
-            limits=httpx2.Limits(
-                max_connections=None, max_keepalive_connections=100, keepalive_expiry=KEEP_SECONDS
-            ),
             headers={"User-Agent": "Longthread"},
         )
-        _clients.setdefault(loop, client)
-    return _clients[loop]
+        clients.setdefault(direct, client)
+    return clients[direct]
+
+
+def new_client(url: str, **options: Any) -> httpx2.AsyncClient:
+    """An HTTP client that honours the system's proxy, unless `url` is on this machine."""
+    # A client that is given a transport looks for no proxy.
+    transport = httpx2.AsyncHTTPTransport(limits=LIMITS) if is_loopback(url) else None
+    try:
+        return httpx2.AsyncClient(transport=transport, limits=LIMITS, **options)
+    except (ValueError, httpx2.InvalidURL):  # The error would quote the proxy's password.
+        raise ModelError(
+            _(
+                "The system’s proxy setting cannot be used. The address in HTTPS_PROXY, "
+                "HTTP_PROXY or ALL_PROXY must start with http://, https:// or socks5://."
+            )
+        ) from None
 
 
 def _headers(endpoint: Endpoint) -> dict[str, str]:
@@ -154,6 +175,8 @@ def _explained(endpoint: Endpoint) -> Iterator[None]:
                 "The certificate of %(host)s is not trusted. Check the address, or add the "
                 "certificate to this machine’s trusted ones."
             )
+        elif isinstance(error, httpx2.ProxyError):
+            message = _("The system’s proxy refused to connect to %(host)s. Check its settings.")
         else:
             message = _(
                 "The model server at %(host)s cannot be reached. Check that it is running "

@@ -14,6 +14,7 @@ import httpx2
 from mcp import Client, MCPError, StdioServerParameters, stdio_client, types
 from mcp.client.streamable_http import streamable_http_client
 
+from chat.llm.transport import new_client
 from chat.runtime import loop
 from chat.tools.addresses import Address, Unreachable
 
@@ -38,8 +39,11 @@ async def connected(address: Address, errors: TextIO) -> AsyncIterator[Client]:
 
     async with AsyncExitStack() as stack:
         if address.url:
-            http = httpx2.AsyncClient(
-                headers=dict(address.secrets), timeout=None, event_hooks={"response": [note_status]}
+            http = new_client(
+                address.url,
+                headers=dict(address.secrets),
+                timeout=None,
+                event_hooks={"response": [note_status]},
             )
             transport = streamable_http_client(
                 address.url,

@@ -1,6 +1,7 @@
 """Just enough HTTP/1.1 to stream, and to break a stream off as no framework would."""
 
 import json
+from urllib.parse import urlsplit
 
 
 class Exchange:
@@ -9,7 +10,7 @@ class Exchange:
 
     async def read(self):
         first, *lines = (await self.reader.readuntil(b"\r\n\r\n")).decode().strip().split("\r\n")
-        self.path = first.split()[1].partition("?")[0]
+        self.path = urlsplit(first.split()[1]).path  # A proxy is sent the whole address.
         self.headers = {k.lower(): v.strip() for k, _, v in (x.partition(":") for x in lines)}
         data = await self.reader.readexactly(int(self.headers.get("content-length", 0)))
         self.body = json.loads(data) if data else {}
