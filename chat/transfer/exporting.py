@@ -1,9 +1,11 @@
-"""Exports chats as JSON or Markdown, holding one chat in memory at a time."""
+"""Exports chats as JSON or Markdown, holding the text of one chat and one file at a time."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import partial
+from io import StringIO
 from typing import Any, cast
 
 from django.contrib.auth.models import User
@@ -14,10 +16,11 @@ from chat.models import Conversation, Message
 from chat.models.locking import changing
 from chat.transfer import compactions
 from chat.transfer.formats import native
-from chat.transfer.values import Call, Chat, ExportedFile, Node
+from chat.transfer.values import Call, Chat, ExportedFile, LazyBytes, Node
 from knowledge.models import Blob
 
 ATTEMPTS = 5
+PART = 2**18  # characters
 
 # What is under way here has nobody to finish it in a copy.
 _SETTLED: dict[str, Any] = {"running": "stopped", "held": "stopped"}
@@ -25,42 +28,56 @@ _SETTLED_CALL: dict[str, Any] = {"asking": "declined", "running": "unknown"}
 
 
 def export(subject: Conversation | User, extension: str) -> Iterator[str]:
-    """One chat, or all of a user's, as "json" or "md"."""
+    """Yield one chat, or all of a user's, as "json" or "md", in parts of about `PART`."""
+    held = StringIO()
+    for text in _texts(subject, extension):
+        for start in range(0, len(text), PART):
+            held.write(text[start : start + PART])
+            if held.tell() >= PART:
+                yield held.getvalue()
+                held = StringIO()
+    yield held.getvalue()
+
+
+def _texts(subject: Conversation | User, extension: str) -> Iterator[str]:
     if isinstance(subject, Conversation):
         conversations = [subject]
     else:
         started = Conversation.objects.filter(owner=subject).exclude(active_at=None)
         conversations = list(started.order_by("active_at"))
-    chats = _snapshots(conversations, with_bytes=extension == "json")
+    chats = _snapshots(conversations)
     if extension == "md":
-        yield from ("".join(f"{block}\n\n" for block in _blocks(chat)) for chat in chats)
+        yield from (f"{block}\n\n" for chat in chats for block in _blocks(chat))
     elif isinstance(subject, Conversation):
-        yield from (native.write(chat) + "\n" for chat in chats)
+        for chat in chats:
+            yield from native.write(chat)
+            yield "\n"
     else:
         yield "["
         for number, chat in enumerate(chats):
-            yield (",\n" if number else "\n") + native.write(chat)
+            yield ",\n" if number else "\n"
+            yield from native.write(chat)
         yield "\n]\n"
 
 
-def snapshot(conversation: Conversation, with_bytes: bool = True) -> Chat:
+def snapshot(conversation: Conversation) -> Chat:
     """The chat at one moment. It is read again if it changed meanwhile, rather than locked."""
     for _attempt in range(ATTEMPTS):
         conversation.refresh_from_db()
-        chat = _load(conversation, with_bytes)
+        chat = _load(conversation)
         if Conversation.objects.filter(pk=conversation.pk, version=conversation.version).exists():
             return chat
     with changing(conversation):
-        return _load(conversation, with_bytes)
+        return _load(conversation)
 
 
-def _snapshots(conversations: Iterable[Conversation], with_bytes: bool) -> Iterator[Chat]:
+def _snapshots(conversations: Iterable[Conversation]) -> Iterator[Chat]:
     for conversation in conversations:
         with suppress(Conversation.DoesNotExist):
-            yield snapshot(conversation, with_bytes)
+            yield snapshot(conversation)
 
 
-def _load(conversation: Conversation, with_bytes: bool) -> Chat:
+def _load(conversation: Conversation) -> Chat:
     chat = Chat(
         str(conversation.pk),
         conversation.title,
@@ -84,11 +101,15 @@ def _load(conversation: Conversation, with_bytes: bool) -> Chat:
     for file in conversation.knowledge.files.outlines().order_by("pk"):
         if not (file.excluded or str(file.pk) in carried):
             continue  # it is only staged, like the draft that it goes with
-        blob = Blob.objects.filter(file=file).values_list("data", flat=True)
-        data = bytes(blob.first() or b"") if with_bytes else b""
+        data = LazyBytes(file.size, partial(_bytes_of, file.pk))
         chat.files.append(ExportedFile(str(file.pk), file.name, data, file.excluded, file.searched))
     compactions.load(conversation, chat)
     return chat
+
+
+def _bytes_of(file_id: int) -> bytes:
+    """Read a file's bytes. One that has been deleted since the snapshot has none."""
+    return bytes(Blob.objects.filter(file=file_id).values_list("data", flat=True).first() or b"")
 
 
 def _node(message: Message, files: list[str | None], calls: list[Call]) -> Node:

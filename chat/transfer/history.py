@@ -1,5 +1,6 @@
 """What earlier imports brought into a chat, and how much of that is still there."""
 
+import re
 from dataclasses import dataclass, field
 from uuid import UUID
 
@@ -63,6 +64,21 @@ class History:
                     history.forgotten.add(pk)
             history.files = set(conversation.knowledge.files.values_list("pk", flat=True))
         return history
+
+    @classmethod
+    def of_original(cls, ledger: Ledger, chat: Chat) -> "History":
+        """As `of`, for the chat that `chat` was exported from, where keys are the rows' ids."""
+        history = cls.of(ledger)
+        keys = [("message", n.key) for n in chat.nodes] + [("file", f.key) for f in chat.files]
+        for kind, key in keys:
+            if history.id(kind, key) is None:
+                history.record(kind, key, int(key) if re.fullmatch("[0-9]{1,18}", key) else 0)
+        return history
+
+    def was_cleared(self, chat: Chat) -> bool:
+        """Whether messages of `chat` were here and are gone. A forgotten one leaves its node."""
+        ids = (self.id("message", node.key) for node in chat.nodes)
+        return any(id is not None and id not in self.depths for id in ids)
 
     def keep_erased(self, chat: Chat) -> None:
         """A reply that was erased here stays so, though it has since grown and has a new key."""

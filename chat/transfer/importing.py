@@ -10,7 +10,7 @@ from chat.actions import files
 from chat.models import Conversation, Ledger
 from chat.runtime.errors import Refusal
 from chat.transfer import formats
-from chat.transfer.history import find_ledger, original
+from chat.transfer.history import History, find_ledger, original
 from chat.transfer.report import Report, Skip
 from chat.transfer.sources import open_source
 from chat.transfer.storing import ChatImport, Overtaken
@@ -23,16 +23,21 @@ EMBEDS_UP_TO = 8 * 2**20
 
 
 class Import:
-    def __init__(self, user: User, stream: IO[bytes], restores: bool = False) -> None:
+    def __init__(
+        self, user: User, stream: IO[bytes], restores: bool = False, limited: bool = True
+    ) -> None:
         self.user = user
-        self.source = open_source(stream)
+        self.source = open_source(stream, limited)
         self.embeds = self.source.size <= EMBEDS_UP_TO
         self.restores = restores
         self.report = Report()
         self.ledgers: set[int] = set()
 
     def chats(self) -> Iterator[Conversation | None]:
-        """Each chat once it is stored, or None if it was skipped. Refuses where the file breaks."""
+        """Yield each chat once it is stored, or None for one that was skipped.
+
+        Raises Refusal where the file itself is broken.
+        """
         number = 0
         for number, record in enumerate(formats.chat_records(self.source.records()), 1):
             try:
@@ -50,9 +55,6 @@ class Import:
         if not chat.nodes:
             self.report.skip(Skip.EMPTY_CHAT)
             return None
-        if conversation := original(self.user, chat):
-            self.report.unchanged += 1
-            return conversation
         for _attempt in range(ATTEMPTS):
             try:
                 return self._merge(chat)
@@ -61,17 +63,35 @@ class Import:
         raise Refusal(_("It kept changing here meanwhile. Import it again when it is idle."))
 
     def _merge(self, chat: Chat) -> Conversation | None:
-        report = self.report
+        if conversation := original(self.user, chat):
+            return self._merge_into_original(chat, conversation)
         ledger = find_ledger(self.user, chat, self.ledgers) or Ledger(owner=self.user)
         if ledger.pk and not ledger.conversation:
             if not self.restores:
-                report.skip(Skip.DELETED_CHAT)
+                self.report.skip(Skip.DELETED_CHAT)
                 return None
             ledger.delete()
             ledger = Ledger(owner=self.user)
-        chat_import = ChatImport(chat, ledger)
+        anew = self.restores and History.of(ledger).was_cleared(chat)
+        return self._apply(ChatImport(chat, ledger, anew))
+
+    def _merge_into_original(self, chat: Chat, conversation: Conversation) -> Conversation:
+        """An export adds nothing to its own chat, unless that was cleared and is to be restored."""
+        own = Ledger(owner=self.user, conversation=conversation)
+        ledger = Ledger.objects.filter(conversation=conversation).first() or own
+        history = History.of_original(ledger, chat)
+        if self.restores and history.was_cleared(chat):
+            return self._apply(ChatImport(chat, ledger, anew=True))
+        erased = len(history.sort_messages(chat)[1]) + len(history.sort_files(chat)[1])
+        self.report.skip(Skip.ERASED, erased)
+        self.report.unchanged += not erased
+        return conversation
+
+    def _apply(self, chat_import: ChatImport) -> Conversation:
+        report = self.report
+        erased = len(chat_import.erased_messages) + len(chat_import.erased_files)
         if chat_import.is_empty:
-            report.unchanged += 1
+            report.unchanged += not erased
         else:
             chat_import.store()
             if chat_import.is_first:
@@ -79,11 +99,11 @@ class Import:
             else:
                 report.extended += 1
             report.messages += len(chat_import.nodes)
-        self.ledgers.add(ledger.pk)
-        report.skip(Skip.ERASED, len(chat_import.erased_messages) + len(chat_import.erased_files))
+        self.ledgers.add(chat_import.ledger.pk)
+        report.skip(Skip.ERASED, erased)
         report.skip(Skip.REFUSED_FILE, chat_import.refused_files)
         report.skip(Skip.MEMORY, chat_import.withheld)
-        if chat.files:
+        if chat_import.chat.files:
             read_files(chat_import.conversation)
         return chat_import.conversation
 

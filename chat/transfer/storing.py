@@ -18,6 +18,7 @@ from chat.context.values import position
 from chat.llm import values as llm
 from chat.models import Attachment, Conversation, Fingerprint, Ledger, Message, ToolCall, bulk
 from chat.models.locking import changing
+from chat.replies import titles
 from chat.runtime import events
 from chat.runtime.errors import Refusal
 from chat.tools import results
@@ -37,13 +38,18 @@ class Overtaken(Exception):
 
 
 class ChatImport:
-    """What `chat` adds to the conversation of `ledger`, which may be new and unsaved."""
+    """What `chat` adds to the conversation of `ledger`, which may be new and unsaved.
 
-    def __init__(self, chat: Chat, ledger: Ledger) -> None:
+    With `anew`, all of it comes in again, whatever earlier imports brought.
+    """
+
+    def __init__(self, chat: Chat, ledger: Ledger, anew: bool = False) -> None:
         self.chat, self.ledger = chat, ledger
         self.is_first = ledger.conversation is None
         self.conversation = ledger.conversation or _conversation(chat, ledger.owner_id)
         self.history = history = History.of(ledger)
+        if anew:
+            history.seen.clear()
         history.keep_erased(chat)
         self.nodes, self.erased_messages = history.sort_messages(chat)
         unseen, self.erased_files = history.sort_files(chat)
@@ -156,7 +162,7 @@ class ChatImport:
         Conversation.objects.filter(pk=self.conversation.pk).update(active_at=self.active_at)
         self.conversation.active_at = self.active_at
         ledger = self.ledger
-        ledger.conversation, ledger.seen = self.conversation, self.history.seen
+        ledger.conversation, ledger.seen = self.conversation, ledger.seen | self.history.seen
         ledger.leaf_id = self.leaf_id
         ledger.save()
         known, _created = Fingerprint.objects.get_or_create(
@@ -169,7 +175,7 @@ class ChatImport:
     def _write_files(self) -> None:
         history = self.history
         for file in self.files:
-            stored = actions.store(self.conversation.knowledge, file.name, file.data)
+            stored = actions.store(self.conversation.knowledge, file.name, bytes(file.data))
             if stored.pk not in history.files:
                 row = File.objects.filter(pk=stored.pk)
                 row.update(excluded=file.excluded, searched=file.searched)
@@ -193,6 +199,8 @@ class ChatImport:
         if self.leaf_id and shown in (None, self.ledger.leaf_id):
             with suppress(Refusal):  # a reply is being written
                 branches.switch_to(self.conversation.messages.get(pk=self.leaf_id))
+        if self.conversation.title_generated and not self.conversation.title:  # It was cleared.
+            titles.set_title(self.conversation, _title(self.chat), generated=True)
         events.chat_changed(self.conversation.pk)
 
 
@@ -206,12 +214,16 @@ def _tool_name(name: str) -> str:
     return re.sub(r"[^A-Za-z0-9_-]", "_", name[:64]) or "tool"
 
 
-def _conversation(chat: Chat, owner_id: int) -> Conversation:
+def _title(chat: Chat) -> str:
     opening = next((node.text[:60] for node in chat.branch() if node.text), "")
+    return " ".join((chat.title or opening).split())[: conversations.MAX_TITLE_CHARS]
+
+
+def _conversation(chat: Chat, owner_id: int) -> Conversation:
     return Conversation(
         owner_id=owner_id,
         model=connections.default_model(),
-        title=" ".join((chat.title or opening).split())[: conversations.MAX_TITLE_CHARS],
+        title=_title(chat),
         title_generated=chat.title_generated,
         instructions=chat.instructions,
         archived=chat.archived,

@@ -4,6 +4,7 @@ Every format is read into these. Written as JSON, they are the versioned part of
 change here needs a new `VERSION`, unless it only adds a field with a default.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 from hashlib import blake2b
@@ -25,11 +26,24 @@ def fingerprint(*parts: str) -> str:
     return blake2b(ascii(parts).encode(), digest_size=16).hexdigest()
 
 
+class LazyBytes:
+    """A file's bytes, which are read only by `bytes()`, so that one file is in memory at a time."""
+
+    def __init__(self, size: int, read: Callable[[], bytes]) -> None:
+        self.size, self.read = size, read
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __bytes__(self) -> bytes:
+        return self.read()
+
+
 @dataclass(slots=True)
 class ExportedFile:
     key: str
     name: str
-    data: bytes = field(repr=False)
+    data: bytes | LazyBytes = field(repr=False)
     excluded: bool = False
     searched: bool = False
 

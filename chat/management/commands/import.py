@@ -19,11 +19,13 @@ class Command(ChatCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", help="a zip or JSON file, or - for standard input")
-        parser.add_argument("--restore", action="store_true", help="bring back deleted chats too")
+        parser.add_argument(
+            "--restore", action="store_true", help="bring back deleted and cleared chats too"
+        )
 
     def handle(self, *args: Any, file: str, restore: bool, **options: Any) -> None:
         with _opened(file) as stream:
-            run = Import(self.owner(), stream, restore)
+            run = Import(self.owner(), stream, restore, limited=False)
             try:
                 self.follow(run)
             finally:

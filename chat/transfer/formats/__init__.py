@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from chat.context.values import SLOTS
 from chat.runtime.errors import Refusal
 from chat.transfer.formats import chatgpt, claude, native, openwebui, plain
+from chat.transfer.records import MAX_RECORD, MAX_VALUES, TooLarge
 from chat.transfer.report import Report
 from chat.transfer.sources import ImportFile
 from chat.transfer.values import Chat
@@ -41,7 +42,8 @@ def read(record: Any, source: ImportFile, report: Report) -> Chat:
             _("Its fields are not those of a known export (%(cause).80s). Export it again.")
             % {"cause": f"{type(error).__name__}: {error}"}
         ) from None
-    _check_size(len(chat.nodes))
+    if source.limited:
+        _check_size(len(chat.nodes))
     if any(max(len(node.calls), len(node.files)) >= SLOTS for node in chat.nodes):
         raise Refusal(
             _("A message has %(limit)d or more calls or files. Split it.") % {"limit": SLOTS}
@@ -51,6 +53,21 @@ def read(record: Any, source: ImportFile, report: Report) -> Chat:
 
 def _read(record: Any, source: ImportFile, report: Report) -> Chat:
     match record:
+        case TooLarge():
+            raise Refusal(
+                _(
+                    "Its text is over the limit of %(size)d MB or %(values)d million values. "
+                    "The command “longthread import” has no such limit."
+                )
+                % {"size": MAX_RECORD // 2**20, "values": MAX_VALUES // 10**6}
+            )
+        case {"data_files": list()}:
+            raise Refusal(
+                _(
+                    "This is Claude's list of download links. Open it, download the zip of "
+                    "conversations that it names, and import that."
+                )
+            )
         case {native.PART: dict(), "messages": list()}:
             return native.read(record, report)
         case {"mapping": dict()}:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from chat.transfer.formats.dates import moment
@@ -63,7 +64,7 @@ class _Reader:
         if details.get("is_user_system_message") or "user_instructions" in content:
             self.chat.instructions = _instructions(content, details)
         elif role == "tool":
-            step.parts = self._result(message)
+            step.parts = [*self._result(message), *self._research_report(details)]
         elif role == "assistant" and message.get("recipient") not in (None, "all"):
             text = text_of(list(self._content(content)))
             step.parts = [Asked(key, as_text(message["recipient"]), _arguments(content, text))]
@@ -73,9 +74,7 @@ class _Reader:
             step.role, step.joins = "user", False
             step.parts = self._question(content, details)
         else:
-            step.parts = [
-                _cited(p, details) if isinstance(p, str) else p for p in self._content(content)
-            ]
+            step.parts = self._reply(content, details)
         return step
 
     def _question(self, content: dict[str, Any], details: dict[str, Any]) -> list[Part]:
@@ -97,6 +96,20 @@ class _Reader:
         tool = as_text(message["author"].get("name")) or "tool"
         failed = content.get("content_type") == "system_error"
         return [Answered("", text or "\n\n".join(found), failed, tool)]
+
+    def _research_report(self, details: dict[str, Any]) -> list[Part]:
+        """Deep Research keeps its report in the state of a widget, as JSON within the JSON."""
+        state = (details.get("chatgpt_sdk") or {}).get("widget_state")
+        with suppress(ValueError):
+            state = json.loads(state) if isinstance(state, str) else state
+        match state:
+            case {"report_message": dict(report)}:
+                return self._reply(report.get("content") or {}, report.get("metadata") or {})
+        self.report.skip(Skip.UNKNOWN_CONTENT, bool(state))
+        return []
+
+    def _reply(self, content: dict[str, Any], details: dict[str, Any]) -> list[Part]:
+        return [_cited(p, details) if isinstance(p, str) else p for p in self._content(content)]
 
     def _content(
         self, content: dict[str, Any], names: dict[str, str] | None = None

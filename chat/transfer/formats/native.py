@@ -1,7 +1,8 @@
 """Longthread's own JSON: the plain form, plus the whole chat under "longthread"."""
 
 import json
-from collections.abc import Iterable
+from base64 import urlsafe_b64encode
+from collections.abc import Iterable, Iterator
 from datetime import MAXYEAR, datetime, timedelta
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -13,7 +14,7 @@ from chat.runtime.errors import Refusal
 from chat.transfer.formats import plain
 from chat.transfer.formats.merge_steps import as_text
 from chat.transfer.report import Report, Skip
-from chat.transfer.values import VERSION, Chat, ExportedLine, Node
+from chat.transfer.values import VERSION, Chat, ExportedLine, LazyBytes, Node
 
 if TYPE_CHECKING:
     from pydantic import TypeAdapter
@@ -21,14 +22,22 @@ if TYPE_CHECKING:
 PART = "longthread"
 
 
-def write(chat: Chat) -> str:
-    whole = _adapter().dump_python([chat], mode="json", exclude={0: {"earlier_keys"}})[0]
+def write(chat: Chat) -> Iterator[str]:
+    """Yield the chat's JSON in parts. Each file is read only when its turn comes."""
+    left_out: Any = {0: {"earlier_keys": True, "files": {"__all__": {"data"}}}}
+    whole = _adapter().dump_python([chat], mode="json", exclude=left_out)[0]
+    for written, file in zip(whole["files"], chat.files, strict=True):
+        written["data"] = file.data
     record = {
         "title": chat.title,
         "messages": plain.messages(chat),
         PART: {"version": VERSION, **whole},
     }
-    return json.dumps(record, ensure_ascii=False, indent=1)
+    return json.JSONEncoder(ensure_ascii=False, indent=1, default=_base64).iterencode(record)
+
+
+def _base64(data: bytes | LazyBytes) -> str:
+    return urlsafe_b64encode(bytes(data)).decode()
 
 
 def read(record: dict[str, Any], report: Report) -> Chat:
@@ -50,7 +59,7 @@ def read(record: dict[str, Any], report: Report) -> Chat:
 def _adapter() -> "TypeAdapter[list[Chat]]":
     from pydantic import ConfigDict, TypeAdapter  # slow to load, and most processes never need it
 
-    config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+    config = ConfigDict(val_json_bytes="base64", arbitrary_types_allowed=True)
     return TypeAdapter(list[Chat], config=config)
 
 

@@ -161,6 +161,6 @@ def _reading(file: ExportedFile, said: str, room: int) -> Call:
         json.dumps({"name": file.name}),
         said=said,
         status="done",
-        result=page(file.data.decode(), file.name, 0, min(room, PAGE_TOKENS)),
+        result=page(bytes(file.data).decode(), file.name, 0, min(room, PAGE_TOKENS)),
         quoted_files=[file.key],
     )

@@ -177,3 +177,15 @@ def test_open_webui_output_items_are_read(owner):
     ]
     chat = bring_one(owner, open_webui(content="", output=output))
     assert (texts(chat), calls(chat)) == (["Time?", "Noon."], [("clock", "{}", "12:00", "done")])
+
+
+def test_a_deep_research_report_is_the_reply(owner):
+    written = {"content": {"content_type": "text", "parts": ["# Ovens\n\nClay holds heat best."]}}
+    widget = {"widget_state": json.dumps({"status": "completed", "report_message": written})}
+    export = chatgpt(
+        q=node("root", "user", "Research ovens"),
+        call=node("q", "assistant", "{}", recipient="api_tool.call_tool"),
+        result=node("call", "tool", "{}", name="api_tool.call_tool", chatgpt_sdk=widget),
+        end=node("result", "assistant", ""),
+    )
+    assert texts(bring_one(owner, export)) == ["Research ovens", "# Ovens\n\nClay holds heat best."]

@@ -26,8 +26,25 @@ LIST = json.dumps([ONE, TWO], indent=1, ensure_ascii=False)
         json.dumps({"chats": [ONE, TWO]}).encode(),
         zipped({"saved/chats.json": [ONE, TWO], "__MACOSX/._chats.json": b"\0"}),
         zipped({"conversations-001.json": [TWO], "conversations-000.json": [ONE], "user.json": {}}),
+        zipped(
+            {
+                "Profile/user.json": {},
+                "Activity/Chats-1.zip": zipped({"conversations-000.json": [ONE]}),
+                "Activity/Chats-2.zip": zipped({"conversations-001.json": [TWO]}),
+            }
+        ),
     ],
-    ids=["BOM", "UTF-16", "UTF-16 without BOM", "CRLF", "lines", "wrapped", "zip", "split zip"],
+    ids=[
+        "BOM",
+        "UTF-16",
+        "UTF-16 without BOM",
+        "CRLF",
+        "lines",
+        "wrapped",
+        "zip",
+        "split zip",
+        "nested",
+    ],
 )
 def test_files_give_the_same_chats_however_they_were_saved(owner, data):
     chats, report = bring(owner, data)
@@ -39,7 +56,11 @@ def test_files_give_the_same_chats_however_they_were_saved(owner, data):
     ("data", "cause"),
     [
         (b"", "holds no chats"),
-        (b"<html>", "not valid JSON at line 1"),
+        (b"Dear diary", "not valid JSON at line 1"),
+        (b"<html>", "a web page"),
+        (b"%PDF-1.7\n\xe2\xe3", "attach it to a chat"),
+        ("# Bread\n\n## You".encode("utf-8-sig"), "Import the JSON export"),
+        (zipped({"inner.zip": zipped({"conversations.json": b" " * 40 * 2**20})}), "unpacks to 40"),
         (b'{\n"title": "a"\n"messages": [], "more": "to come"}', "not valid JSON at line 3"),
         (b'{"title": "a', "ends in the middle"),
         ('{"title": "Crème"}'.encode("cp1252"), "Save it as UTF-8"),
@@ -65,12 +86,20 @@ def test_a_download_that_was_cut_short_keeps_its_whole_chats(owner):
 
 
 @pytest.mark.parametrize("limit", ["MAX_RECORD", "MAX_VALUES"])
-def test_one_chat_may_take_only_so_much_memory(owner, monkeypatch, limit):
+def test_a_chat_over_the_limit_stops_no_other(owner, monkeypatch, limit):
     monkeypatch.setattr(records, "CHUNK", 50)
     monkeypatch.setattr(records, limit, 200)
     assert len(bring(owner, [plain(str(n)) for n in range(50)])[0]) == 50
-    with pytest.raises(Refusal, match="over the limit"):
-        bring(owner, plain(*["Long"] * 200))
+    long = plain(*['Long ]} "\\'] * 200)
+    chats, report = bring(owner, [ONE, long, TWO])
+    assert [texts(chat) for chat in chats] == [["Crème 🥖"], ["Rye"]]
+    assert ["Chat 2: Its text is over the limit" in fault for fault in report.faults] == [True]
+    assert len(texts(bring(owner, long, limited=False)[0][0])) == 200
+
+
+def test_claudes_list_of_links_says_what_to_download(owner):
+    _, report = bring(owner, {"data_files": [{"export_url": "https://example.com/1"}]})
+    assert "download the zip of conversations" in report.faults[0]
 
 
 VALUES = st.recursive(
@@ -86,3 +115,14 @@ def test_records_are_the_same_wherever_a_read_ends(values, chunk):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(records, "CHUNK", chunk)
         assert list(records.records(io.BytesIO(json.dumps(values).encode()))) == values
+
+
+@settings(max_examples=40)
+@given(st.dictionaries(st.text(), VALUES, max_size=3), st.integers(1, 20))
+def test_a_record_is_skipped_to_its_very_end(value, chunk):
+    data = json.dumps([{"long": ["x" * 30, value], "more": value}, {"a": 1}]).encode()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(records, "CHUNK", chunk)
+        patch.setattr(records, "MAX_RECORD", 20)
+        skipped, following = records.records(io.BytesIO(data))
+    assert (type(skipped), following) == (records.TooLarge, {"a": 1})

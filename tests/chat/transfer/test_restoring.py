@@ -1,0 +1,81 @@
+import pytest
+
+from chat.actions import conversations, erasure, pins
+from chat.models import Attachment
+from chat.transfer import exporting
+from knowledge import actions
+from tests.support.exports import bring, bring_one, chatgpt_line, texts
+from tests.support.histories import fill, say
+
+SAID = ["My locker code is 4417", "Noted", "Which flour?", "Rye"]
+
+
+def backup(subject):
+    return "".join(exporting.export(subject, "json")).encode()
+
+
+def carry(message, data):
+    chat = message.conversation
+    file = actions.store(chat.knowledge, "data.txt", data)
+    Attachment.objects.create(
+        conversation=chat, message=message, file=file, position=message.attachments.count()
+    )
+
+
+@pytest.fixture(params=["started here", "imported"])
+def saved(request, owner):
+    """A chat, and a file that holds it."""
+    if request.param == "imported":
+        return bring_one(owner, chatgpt_line(*SAID)), chatgpt_line(*SAID)
+    chat = conversations.start(owner)
+    fill(chat, SAID, title="Bread")
+    return chat, backup(chat)
+
+
+def test_a_cleared_chat_is_restored_when_asked_and_else_the_report_says_why(owner, saved):
+    chat, export = saved
+    for _time in range(2):
+        erasure.clear(chat)
+        _, report = bring(owner, export)
+        assert (texts(chat), report.totals(), report.skipped) == ([], [], {"erased": 4})
+        (restored,), _ = bring(owner, export, restores=True)
+        assert (restored, restored.title, texts(chat)) == (chat, "Bread", SAID)
+        _, report = bring(owner, export, restores=True)
+        assert (chat.messages.count(), report.unchanged) == (4, 1)
+
+
+def test_restoring_keeps_what_was_said_since_in_view(owner, saved):
+    chat, export = saved
+    erasure.clear(chat)
+    (since,) = say(chat, "A fresh start")
+    bring(owner, export, restores=True)
+    assert texts(chat) == ["A fresh start"]
+    assert [each.text for each in since.versions()] == ["A fresh start", SAID[0]]
+
+
+def test_restoring_brings_back_no_forgotten_message(owner, saved):
+    chat, export = saved
+    erasure.forget(chat.branch().first())
+    _, report = bring(owner, export, restores=True)
+    assert (texts(chat), report.skipped) == (["", *SAID[1:]], {"erased": 1})
+
+
+def test_a_restored_chat_has_its_files_and_pins_and_knows_its_later_exports(owner, chat):
+    first, *_ = fill(chat, SAID)
+    carry(first, b"Flour")
+    pins.pin_message(first)
+    export = backup(chat)
+    erasure.clear(chat)
+    bring(owner, export, restores=True)
+    assert (chat.attachments.get().file.text, chat.pins.get().text) == ("Flour", SAID[0])
+    assert bring(owner, backup(chat), restores=True)[1].unchanged == 1
+
+
+def test_a_backup_restores_a_deleted_chat_at_its_first_import_only(owner, chat):
+    fill(chat, SAID)
+    export = backup(chat)
+    erasure.delete(chat)
+    restored = bring_one(owner, export)
+    assert texts(restored) == SAID
+    erasure.delete(restored)
+    assert bring(owner, export)[1].skipped == {"deleted_chat": 1}
