@@ -39,13 +39,17 @@ async def _timed(speak, question):
 
 
 @asynccontextmanager
-async def api_speaker(url, model, headers=None):
+async def api_speaker(model):
+    """The model alone, with no app in between."""
+
+    url = f"{model.url}/chat/completions"
+
     async def speak(question):
         messages = [{"role": "user", "content": question}]
         body = {"model": model.name, "messages": messages, "stream": True}
-        async with client.stream("POST", f"{url}/chat/completions", json=body) as response:
+        async with client.stream("POST", url, json=body) as response:
             async for text in response.raise_for_status().aiter_text():
                 yield text
 
-    async with httpx.AsyncClient(headers=headers, timeout=60, verify=False) as client:
+    async with httpx.AsyncClient(timeout=60, verify=False) as client:
         yield speak

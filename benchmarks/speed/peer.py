@@ -1,15 +1,22 @@
 """Open WebUI with its compaction on, at its own threshold, and everything outbound off."""
 
+import asyncio
+import json
 import os
 import secrets
 import time
+from contextlib import asynccontextmanager
 from uuid import uuid4
+
+import httpx
+from websockets.asyncio.client import connect
 
 from benchmarks import texts
 from benchmarks.speed.app import App
-from benchmarks.speed.crowd import api_speaker
 
 THRESHOLD = 80_000
+# Socket.IO's packet types
+PING, PONG, CONNECT, EVENT, ACKNOWLEDGEMENT = "2", "3", "40", "42", "43"
 
 
 class OpenWebUI(App):
@@ -25,6 +32,7 @@ class OpenWebUI(App):
             "PATH": os.defpath,
             "WEBUI_SECRET_KEY": secrets.token_hex(),
             "ENABLE_CONTEXT_COMPACTION": "true",
+            "BYPASS_MODEL_ACCESS_CONTROL": "true",  # Or only the owner could use the model.
             "OFFLINE_MODE": "true",
             "HF_HUB_OFFLINE": "1",
             "DO_NOT_TRACK": "true",
@@ -42,13 +50,73 @@ class OpenWebUI(App):
         return [self.venv / "bin/open-webui", "serve"]
 
     def set_up(self):
-        account = {"name": "Owner", "email": "owner@example.com", "password": secrets.token_hex()}
-        token = self._post("auths/signup", account)["token"]
+        self.crowd = []
+        token = self._post("auths/signup", _account("owner"))["token"]
         self.cookies = self.storage = {"token": token}
         self.client.headers["Authorization"] = f"Bearer {token}"
         self._post("users/user/settings/update", {"ui": {"showChangelog": False}})
 
     def chat(self, length):
+        return f"/c/{self._import(length)['id']}"
+
+    def nearly_full(self):
+        """A few turns short of its threshold, as it estimates tokens."""
+        length = size = 0
+        while size < THRESHOLD - 1_000 or length % 2:
+            size += 4 + len(texts.message(length)) // 4
+            length += 1
+        return [self.chat(length) for _ in range(5)]
+
+    def fill(self, path, leaving):
+        """It prepares nothing ahead, so its chats start as full as they need to be."""
+
+    @asynccontextmanager
+    async def speaker(self, number):
+        """A user with a stored chat and a socket of their own, who sends what the page sends.
+
+        The page also asks for follow-up questions and reloads its list. That is left out.
+        """
+        if number == len(self.crowd):
+            token = self._post("auths/add", _account(f"user{number}") | {"role": "user"})["token"]
+            self.crowd.append((token, self._import(2, token)))
+        token, chat = self.crowd[number]
+        headers = {"Authorization": f"Bearer {token}"}
+        address = f"ws://127.0.0.1:{self.port}/ws/socket.io/?EIO=4&transport=websocket"
+
+        async def speak(question):
+            body = self._question(chat, question) | {"session_id": session}
+            sending = asyncio.create_task(client.post("/api/chat/completions", json=body))
+            while '"done":true' not in (event := await socket.recv()):
+                if event == PING:
+                    await socket.send(PONG)
+                elif ':completion"' in event:
+                    yield event
+            yield event
+            (await sending).raise_for_status()
+
+        async with (
+            httpx.AsyncClient(
+                base_url=self.url, headers=headers, timeout=60, verify=False
+            ) as client,
+            connect(address, origin=self.url, max_queue=None) as socket,
+        ):
+            session = await _join(socket, token, chat["id"])
+            yield speak
+
+    def _question(self, chat, text):
+        parent, question, reply = chat["last"], str(uuid4()), str(uuid4())
+        chat["last"] = reply
+        message = {"id": question, "parentId": parent, "childrenIds": [reply], "role": "user"}
+        return {
+            "stream": True,
+            "model": self.model.name,
+            "chat_id": chat["id"],
+            "parent_id": parent,
+            "message_ids": [{"model_id": self.model.name, "message_id": reply}],
+            "user_message": message | {"content": text, "timestamp": int(time.time())},
+        }
+
+    def _import(self, length, token=None):
         ids, now = [str(uuid4()) for _ in range(length)], int(time.time())
         messages = {
             id: {
@@ -64,24 +132,29 @@ class OpenWebUI(App):
         }
         history = {"messages": messages, "currentId": ids[-1]}
         chat = {"title": f"{length} messages", "models": [self.model.name], "history": history}
-        [stored] = self._post("chats/import", {"chats": [{"chat": chat}]})
-        return f"/c/{stored['id']}"
+        [stored] = self._post("chats/import", {"chats": [{"chat": chat}]}, token)
+        return {"id": stored["id"], "last": ids[-1]}
 
-    def nearly_full(self):
-        """A few turns short of its threshold, as it estimates tokens."""
-        length = size = 0
-        while size < THRESHOLD - 1_000 or length % 2:
-            size += 4 + len(texts.message(length)) // 4
-            length += 1
-        return [self.chat(length) for _ in range(5)]
+    def _post(self, path, body, token=None):
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        response = self.client.post(f"/api/v1/{path}", json=body, headers=headers)
+        return response.raise_for_status().json()
 
-    def fill(self, path, leaving):
-        """It prepares nothing ahead, so its chats start as full as they need to be."""
 
-    def speaker(self, number):
-        """Through its API, which saves nothing."""
-        headers = {"Authorization": self.client.headers["Authorization"]}
-        return api_speaker(f"{self.url}/api", self.model, headers)
+def _account(name):
+    return {"name": name, "email": f"{name}@example.com", "password": secrets.token_hex()}
 
-    def _post(self, path, body):
-        return self.client.post(f"/api/v1/{path}", json=body).raise_for_status().json()
+
+async def _join(socket, token, chat):
+    """Sign in over Socket.IO and open the chat. Returns the session's id."""
+    await socket.recv()
+    await socket.send(CONNECT + json.dumps({"token": token}))
+    session = json.loads((await socket.recv()).removeprefix(CONNECT))["sid"]
+    for event in (
+        ["user-join", {"auth": {"token": token}}],
+        ["events:chat", {"chat_id": chat, "data": {"type": "join"}}],
+    ):
+        await socket.send(f"{EVENT}0{json.dumps(event)}")
+        while not (await socket.recv()).startswith(ACKNOWLEDGEMENT):
+            pass
+    return session

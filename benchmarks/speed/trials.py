@@ -117,7 +117,7 @@ class Trials:
                 self.app.settle()
             return {name: median(each[name] for each in rounds[1:]) for name in rounds[0]}
 
-        direct = waits(lambda number: crowd.api_speaker(self.model.url, self.model))
+        direct = waits(lambda number: crowd.api_speaker(self.model))
         return {name: wait - direct[name] for name, wait in waits(self.app.speaker).items()}
 
     def pdf(self):
