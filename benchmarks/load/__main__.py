@@ -39,7 +39,13 @@ class Load:
     async def run(self):
         people = self.site.people(self.options.users)
         self.ends = time.monotonic() + RAMP_SECONDS + self.options.seconds
+        before = self.spent()
         await asyncio.gather(self.watch(), *map(self.use, people, range(len(people))))
+        self.processor_seconds = self.spent() - before
+
+    def spent(self):
+        """Processor seconds of the web processes and the worker."""
+        return sum(processor_seconds(server.process.pid) for server in self.site.servers)
 
     async def use(self, person, number):
         await asyncio.sleep(random.Random(number).uniform(0, RAMP_SECONDS))
@@ -79,12 +85,12 @@ class Load:
     async def watch(self):
         await asyncio.sleep(RAMP_SECONDS)
         pids = [server.process.pid for server in self.site.servers]
-        spent, started = sum(map(processor_seconds, pids)), time.monotonic()
+        spent, started = self.spent(), time.monotonic()
         while time.monotonic() < self.ends:
             self.streaming.append(self.site.model.busy)
             self.memory.append(sum(map(megabytes, pids)))
             await asyncio.sleep(1)
-        self.cores = (sum(map(processor_seconds, pids)) - spent) / (time.monotonic() - started)
+        self.cores = (self.spent() - spent) / (time.monotonic() - started)
 
     def figures(self):
         minutes = [self.memory[at : at + 60] for at in range(0, len(self.memory), 60)]
@@ -97,6 +103,7 @@ class Load:
             "seconds until the first word": spread(self.first_words),
             "seconds of a reply's longest pause": spread(self.pauses),
             "MB in each minute, highest": [round(max(minute)) for minute in minutes],
+            "processor ms a turn": round(1000 * self.processor_seconds / self.counts["replies"]),
             "cores": round(self.cores, 2),
             "errors": dict(+self.errors) or 0,
         }
