@@ -14,9 +14,7 @@ SLICE = 4_000
 @cache
 def encoding() -> tiktoken.Encoding:
     os.environ["TIKTOKEN_CACHE_DIR"] = str(Path(__file__).parent / "vocabulary")
-    loaded = tiktoken.get_encoding("o200k_base")
-    loaded._mergeable_ranks.clear()  # 27 MB, of which the Rust core has its own copy
-    return loaded
+    return tiktoken.get_encoding("o200k_base")
 
 
 def count(text: str) -> int:

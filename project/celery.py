@@ -5,6 +5,7 @@ broker is only a doorbell: a task that is lost is late, and nothing worse.
 """
 
 import logging
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
@@ -27,8 +28,25 @@ ROUTES = {
     "chat.transfer.jobs.run_import": "imports",
 }
 
+_threads = {queue: ThreadPoolExecutor(size, queue) for queue, size in QUEUES.items()}
+
 
 class DatabaseTask(Task):  # type: ignore[type-arg]
+    def __call__(self, *args: Any, **kwargs: Any) -> None:
+        """Run the task: in a worker on its queue's own threads, so that no queue blocks another."""
+        if self.request.called_directly or self.request.is_eager:
+            self.run(*args, **kwargs)
+        else:
+            _threads[ROUTES.get(self.name, "quick")].submit(self._work, *args, **kwargs)
+
+    def _work(self, *args: Any, **kwargs: Any) -> None:
+        try:
+            self.run(*args, **kwargs)
+        except Exception:
+            logger.exception("Task %s failed.", self.name)
+        finally:
+            close_old_connections()
+
     def delay_on_commit(self, *args: Any, **kwargs: Any) -> None:
         transaction.on_commit(partial(self._enqueue, *args, **kwargs))
 
@@ -37,13 +55,6 @@ class DatabaseTask(Task):  # type: ignore[type-arg]
             self.delay(*args, **kwargs)
         except OperationalError:
             logger.warning("Redis is out of reach; %s waits for the sweep.", self.name)
-
-    def on_failure(self, exc: Exception, *args: Any, **kwargs: Any) -> None:
-        logger.error("Task %s failed.", self.name, exc_info=exc)
-
-    def after_return(self, *args: Any, **kwargs: Any) -> None:
-        if not self.request.is_eager:
-            close_old_connections()
 
 
 # Celery's Django fix-up would put the current folder on sys.path, and run the checks at each start.

@@ -49,8 +49,9 @@ def _run(command: str, arguments: list[str]) -> None:
         from project import database
 
         program = load_command_class(get_commands()[command], command)
-        program._called_from_command_line = True  # type: ignore[attr-defined]
-        options = vars(program.create_parser("longthread", command).parse_args(arguments))
+        parser = program.create_parser("longthread", command)
+        parser.called_from_command_line = True  # so that a mistake prints the usage
+        options = vars(parser.parse_args(arguments))
         with nullcontext() if command == "serve" else database.as_command():
             program.execute(**options)
     except (ImproperlyConfigured, CommandError) as error:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import groupby
 
-from django.db import DEFAULT_DB_ALIAS, transaction
+from django.db import connection, transaction
 from django.db.models import F, Q, QuerySet
 
 from chat import recall, tools
@@ -89,8 +89,10 @@ def clear(conversation: Conversation) -> None:
             File.objects.filter(base=conversation.knowledge_id).only("pk"),
         ):
             rows.delete()
-        # Nothing refers to them any more, and `delete` would load each one to find that out.
-        conversation.messages.all()._raw_delete(DEFAULT_DB_ALIAS)
+        # Nothing refers to them any more, and the ORM would load each one to find that out.
+        with connection.cursor() as cursor:
+            key = Conversation._meta.pk.get_db_prep_value(conversation.pk, connection)
+            cursor.execute("DELETE FROM chat_message WHERE conversation_id = %s", [key])
         Conversation.objects.filter(pk=conversation.pk).update(
             returned_draft="", nudge_dismissed=False, sample=False
         )

@@ -8,7 +8,6 @@ from chat.web.views import (
     pins,
     receipts,
     search,
-    styles,
     tools,
     transfer,
 )
@@ -23,7 +22,6 @@ urlpatterns = [
     *pins.urlpatterns,
     *receipts.urlpatterns,
     *search.urlpatterns,
-    *styles.urlpatterns,
     *tools.urlpatterns,
     *transfer.urlpatterns,
 ]

@@ -13,8 +13,8 @@ from redis.asyncio import Connection
 logger = logging.getLogger(__name__)
 
 
-class ChannelLayer(RedisPubSubChannelLayer):  # type: ignore[misc]
-    """Events sent while Redis is away are lost. Tabs catch up from the database once it is back."""
+class ChannelLayer:
+    """Wraps the pub/sub layer, to drop events while Redis is away and tell tabs once it is back."""
 
     def __init__(self) -> None:
         host = {
@@ -22,17 +22,20 @@ class ChannelLayer(RedisPubSubChannelLayer):  # type: ignore[misc]
             "socket_connect_timeout": 1,
             "redis_connect_func": self._connect,
         }
-        super().__init__(hosts=[host])
+        self._redis = RedisPubSubChannelLayer(hosts=[host])
         self._connected_before: WeakSet[Connection] = WeakSet()
         self._away = False
 
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._redis, name)
+
     async def group_send(self, group: str, message: dict[str, Any]) -> None:
-        """A cancelled command would drop the connection, or else swallow its cancellation."""
+        """Publish, shielded: a cancelled command would drop the connection or go unnoticed."""
         await asyncio.shield(self._publish(group, message))
 
     async def _publish(self, group: str, message: dict[str, Any]) -> None:
         try:
-            await self._get_layer().group_send(group, message)
+            await self._redis.group_send(group, message)
         except RedisError:
             if not self._away:
                 logger.warning("Redis is out of reach. Pages will catch up when it is back.")
@@ -43,6 +46,6 @@ class ChannelLayer(RedisPubSubChannelLayer):  # type: ignore[misc]
     async def _connect(self, connection: Connection) -> None:
         await connection.on_connect()
         if connection in self._connected_before:
-            for inbox in self._get_layer().channels.values():
-                inbox.put_nowait(self.serialize({"type": "events.lost"}))
+            for inbox in self._redis.channels.values():
+                inbox.put_nowait(self._redis.serialize({"type": "events.lost"}))
         self._connected_before.add(connection)

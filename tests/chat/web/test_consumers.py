@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 from asgiref.testing import ApplicationCommunicator
 from channels.layers import get_channel_layer
@@ -42,11 +44,15 @@ def test_a_tab_that_leaves_while_redis_is_away_leaves_no_task(consumer, chat, mo
         raise ConnectionError
 
     async def leave():
+        before = asyncio.all_tasks()
         socket = await opened(consumer, chat)
+        started = asyncio.all_tasks() - before
         await socket.send_input({"type": "websocket.disconnect", "code": 1000})
         with pytest.raises(ConnectionError):
             await socket.wait(20)
-        return [pump.cancelling() for pump in consumer.pumps]
+        return await asyncio.wait(started, timeout=20)
 
     monkeypatch.setattr(get_channel_layer(), "group_discard", away)
-    assert loop.run(leave()) == [1, 1]
+    ended, left = loop.run(leave())
+    assert ended
+    assert not left

@@ -9,7 +9,3 @@ def test_the_browser_keeps_no_copy_of_a_chats_words(client, chat, model):
         response = client.get(url)
         assert "4417" in response.text
         assert "no-store" in response["Cache-Control"]
-
-
-def test_the_stylesheet_is_kept(client):
-    assert "no-store" not in client.get(reverse("stylesheet"))["Cache-Control"]

@@ -1,30 +1,35 @@
 import subprocess
 import sys
-import threading
 
 from project.celery import QUEUES, ROUTES
-from project.server.worker import PoolPerQueue
+from tests.support.processes import Site
 
-CALLBACKS = {"callback": lambda result: None, "accept_callback": None}
+WITH_A_REAL_WORKER = """
+import os, queue, threading
+from project.celery import ROUTES, app
+from project.server import worker
+
+summarised, waits = threading.Event(), queue.Queue()
+ROUTES.update(importing="imports", summarising="summaries")
+@app.task(name="importing")
+def importing(): waits.put(summarised.wait(60))
+@app.task(name="summarising")
+def summarising(): summarised.set()
+@app.task(name="failing")
+def failing(): 1 / 0
+app.conf.task_always_eager = False
+worker.start()
+failing.apply_async(queue="quick")
+for _ in range(30):
+    importing.apply_async(queue="imports")
+summarising.apply_async(queue="summaries")
+print(sum(waits.get() for _ in range(30)), flush=True)
+os._exit(0)
+"""
 
 
-def test_a_full_queue_does_not_hold_up_another():
-    pool, summarised = PoolPerQueue(), threading.Event()
-    pool.start()
-    waits = []
-
-    def submit(queue, work):
-        request = {"delivery_info": {"routing_key": queue}}
-        return pool.apply_async(lambda *_: work(), ("name", "id", request), **CALLBACKS)
-
-    imports = [
-        submit("imports", lambda: waits.append(summarised.wait(5)))
-        for _ in range(sum(QUEUES.values()))
-    ]
-    submit("summaries", summarised.set)
-    for result in imports:
-        result.result()
-    assert waits == [True] * len(imports)
+def test_a_full_queue_or_a_failed_task_does_not_hold_up_another(tmp_path):
+    assert Site(tmp_path).python(WITH_A_REAL_WORKER) == "30"
 
 
 def test_each_route_leads_from_a_task_that_the_worker_knows_to_a_queue():
