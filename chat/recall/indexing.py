@@ -8,7 +8,7 @@ from django.conf import settings
 from django.db import connection
 from django.db.models import F, Sum
 
-from chat import connections
+from chat import connections, documents
 from chat.models import Conversation, Message
 from chat.models.spoken import spoken
 from chat.runtime.background import task
@@ -79,6 +79,8 @@ def resume() -> None:
 
 def warm(conversation: Conversation) -> None:
     """Start to load what the next question will need. It returns at once."""
+    if documents.is_behind(conversation):
+        index_chat.delay_on_commit(str(conversation.pk))
     if not _recalls(conversation):
         return
     base = conversation.knowledge
@@ -90,11 +92,13 @@ def warm(conversation: Conversation) -> None:
 
 
 def forget(conversation: Conversation, message_ids: Collection[int]) -> None:
-    """Call in the transaction that erases these messages."""
+    """Erase their passages and document versions, in the transaction that erases the messages."""
     withdraw(conversation.knowledge_id, message_ids)
+    documents.forget(message_ids)
 
 
 def forget_all(conversation: Conversation) -> None:
+    documents.forget_all(conversation)
     withdraw(conversation.knowledge_id)
 
 
@@ -110,13 +114,13 @@ def _fresh(pk: UUID | str) -> Conversation | None:
 
 
 def _index_words(pk: UUID | str) -> bool:
-    """Index a batch of messages, or else the files. False once nothing is left."""
+    """Index a batch of messages, find their documents, or index the files. False when done."""
     if not (conversation := _fresh(pk)):
         return False
     base = conversation.knowledge
     running = conversation.messages.filter(status=Message.Status.RUNNING)
     settled = not running.exists()
-    if _index_messages(conversation, base, BATCH_TOKENS):
+    if _index_messages(conversation, base, BATCH_TOKENS) or documents.scan(conversation):
         return True
     for file in base.files.filter(status=File.Status.READY, indexed=False):
         index_file(file)

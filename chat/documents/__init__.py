@@ -1,0 +1,16 @@
+"""Finding the documents in a chat, and bringing back the right version of each."""
+
+from chat.documents.scanning import is_behind, scan
+from chat.documents.selection import Selection, for_turn, kept_room, names
+from chat.documents.storing import forget, forget_all
+
+__all__ = [
+    "Selection",
+    "for_turn",
+    "forget",
+    "forget_all",
+    "is_behind",
+    "kept_room",
+    "names",
+    "scan",
+]

@@ -1,0 +1,165 @@
+"""Chooses the versions that go with a turn: those that are enclosed, asked about, or kept."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from math import log
+
+from django.db.models import Exists, OuterRef
+
+from chat.context.budget import Budget
+from chat.context.values import Recalled
+from chat.documents import guessing, references
+from chat.documents.history import History, histories
+from chat.documents.quoting import Wanted, message_wanted, quote, version_wanted
+from chat.documents.relevance import Turn
+from chat.models import Conversation, Document, Enclosure, Version
+from knowledge.search.embedding import Vector
+
+MOST_GUESSES = 3
+CLOSE_SECOND = 5.0  # A document this far behind the best one, in log-odds, may be the one meant.
+SECONDS_TOKENS = 1_200  # for all the documents after the best one
+USUAL_TOKENS = 1_000  # A larger document needs better odds.
+POSSIBLE = -2.5  # From these odds on, a document's superseded versions stay out of recall.
+MOST_POSSIBLE = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    """`passages` are in order of need. No snippet may come from a `superseded` span."""
+
+    passages: tuple[Recalled, ...] = ()
+    superseded: tuple[tuple[int, int, int], ...] = ()  # message id, start, end
+
+
+def kept_room(budget: Budget) -> int:
+    """The share for kept documents: a quarter of the window, of what is always free for recall."""
+    budget = budget.recalling()
+    return min(int(budget.window / 4 / budget.calibration.ratio), budget.room - budget.shorten_at)
+
+
+def for_turn(
+    conversation: Conversation,
+    question: str,
+    before: str,
+    cutoff: int,
+    room: int,
+    *,
+    question_id: int | None,
+    vector: Vector | None,
+    budget: Budget,
+) -> Selection:
+    """The spans that the request must have, in at most `room` tokens with their labels.
+
+    `before` is the text of the turn before, and messages before depth `cutoff` are summarised.
+    Versions after it are in the request already, and are named only if the user enclosed them.
+    """
+    has_enclosures, has_kept, has_older = _state(conversation, question_id, cutoff)
+    if not (has_enclosures or has_older):
+        return Selection()
+    enclosures = list(_enclosures(conversation, question_id)) if has_enclosures else []
+    kept = _kept(conversation) if has_kept and has_older else []
+    turn = Turn(question, vector, before)
+    scores = guessing.scores(conversation, turn, cutoff) if has_older else {}
+    ranked = sorted(scores, key=scores.__getitem__, reverse=True)[:MOST_POSSIBLE]
+    possible = [pk for pk in ranked if scores[pk] > POSSIBLE]
+    enclosed = [each.version.document_id for each in enclosures if each.version]
+    known = histories(list(dict.fromkeys([*enclosed, *possible, *kept])))
+
+    wanted = [each for enclosure in enclosures for each in _enclosed(enclosure, known)]
+    guessed = _guessed([known[pk] for pk in possible if pk in known], scores)
+    guessed = [history for history in guessed if history.document.pk not in enclosed]
+    reference = references.older_version(question)
+    needed = [
+        version_wanted(history, part, optional=bool(number or place))
+        for place, history in enumerate(guessed)
+        for number, version in enumerate(_asked(history, reference))
+        for part in history.parts(version)
+    ]
+    needed += [
+        version_wanted(known[pk], part, kept=True)
+        for pk in kept
+        if pk in known
+        for part in known[pk].parts(known[pk].current)
+    ]
+    wanted += [each for each in needed if each.depth < cutoff]
+    looking_back = {history.document.pk for history in guessed} if reference else set()
+    sent = {each.version_id for each in wanted}
+    superseded = [_superseded(each, sent) for pk, each in known.items() if pk not in looking_back]
+    return Selection(
+        quote(wanted, question, room, kept_room(budget)),
+        tuple(span for spans in superseded for span in spans),
+    )
+
+
+def names(version_ids: Collection[int]) -> dict[int, str]:
+    """The name of each version's document. An erased version is left out."""
+    return dict(Version.objects.filter(pk__in=version_ids).values_list("pk", "document__name"))
+
+
+def _state(conversation: Conversation, question: int | None, cutoff: int) -> tuple[bool, ...]:
+    """Whether anything is enclosed, kept, and out of view. Most turns need no other query."""
+    own = {"conversation": OuterRef("pk")}
+    rows = Conversation.objects.filter(pk=conversation.pk).values_list(
+        Exists(Enclosure.objects.filter(question=question, **own)),
+        Exists(Document.objects.filter(kept=True, **own)),
+        Exists(Version.objects.filter(depth__lt=cutoff, **own)),
+    )
+    return next(iter(rows), (False, False, False))
+
+
+def _enclosures(conversation: Conversation, question: int | None) -> Iterator[Enclosure]:
+    """Those on this branch. The user may have switched to another since staging one."""
+    rows = Enclosure.objects.filter(conversation=conversation, question=question)
+    for each in rows.select_related("message", "version"):
+        if each.version or each.message.on_branch:
+            yield each
+
+
+def _kept(conversation: Conversation) -> list[int]:
+    return sorted(conversation.documents.filter(kept=True).values_list("pk", flat=True))
+
+
+def _enclosed(enclosure: Enclosure, known: dict[int, History]) -> list[Wanted]:
+    if not (version := enclosure.version):
+        return [message_wanted(enclosure.message)]
+    history = known.get(version.document_id)
+    if not history or version not in history.versions:
+        return []
+    return [version_wanted(history, part) for part in history.parts(version)]
+
+
+def _guessed(ranked: Sequence[History], scores: dict[int, float]) -> list[History]:
+    """The likeliest document and, where they are small, the next ones that might be meant."""
+    likely = [
+        each
+        for each in ranked[:MOST_GUESSES]
+        if scores[each.document.pk] > max(0, scores[ranked[0].document.pk] - CLOSE_SECOND)
+    ]
+    if not likely or scores[likely[0].document.pk] < log(max(1, likely[0].tokens / USUAL_TOKENS)):
+        return []
+    chosen, free = likely[:1], SECONDS_TOKENS
+    for each in likely[1:]:
+        if each.tokens <= free:
+            chosen.append(each)
+            free -= each.tokens
+    return chosen
+
+
+def _asked(history: History, reference: references.Reference | None) -> list[Version]:
+    """The version that the turn asks for, and then the current one to compare it with."""
+    current = history.current
+    if not reference:
+        return [current]
+    number = reference.number
+    if number == references.PREVIOUS:
+        number = history.number(current) - 1
+    return list(dict.fromkeys([*history.versions[max(number - 1, 0) : number], current]))
+
+
+def _superseded(history: History, sent: Collection[int | None]) -> list[tuple[int, int, int]]:
+    standing = history.parts(history.current)
+    return [
+        (each.message_id, each.start, each.end)
+        for each in (*history.versions, *history.amendments)
+        if each not in standing and each.pk not in sent
+    ]

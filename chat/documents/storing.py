@@ -1,0 +1,123 @@
+"""Writes documents and versions. Call these with the chat locked."""
+
+from collections.abc import Collection, Iterable
+
+from django.db.models import Q, QuerySet
+
+from chat.documents import extraction, naming
+from chat.documents.chaining import Link
+from chat.documents.extraction import Candidate, Standing
+from chat.documents.history import histories
+from chat.documents.naming import Source
+from chat.documents.values import Arrival, Fingerprint
+from chat.models import Conversation, Document, DocumentScan, Enclosure, Message, Version
+from chat.models.spoken import spoken
+from chat.runtime import events
+from knowledge import tokens
+
+
+def arrival(found: Candidate, request: str) -> Arrival:
+    name = naming.name(found, request)
+    return Arrival(found, request, name, Fingerprint.of(found.text), tokens.count(found.text))
+
+
+def add(conversation: Conversation, message: Message, new: Arrival, link: Link | None) -> Version:
+    """Store `new` as a document of its own, or where `link` says."""
+    amends = None
+    if link is None:
+        document = conversation.documents.create(name=new.name.text, naming=new.name.source)
+    else:
+        document = conversation.documents.get(pk=link.document)
+        if link.amends:
+            amends = _amended(document, message)
+        else:
+            document.versions.filter(marked=True).update(marked=False)
+            _offer_name(document, new.name)
+    return document.versions.create(
+        conversation=conversation,
+        message=message,
+        depth=message.depth,
+        start=new.found.start,
+        end=new.found.end,
+        tokens=new.tokens,
+        kind=new.found.kind,
+        language=new.found.language,
+        amends=amends,
+        **new.print.pack(),
+    )
+
+
+def reject(versions: Collection[Version], by: Message) -> None:
+    Version.objects.filter(pk__in=[version.pk for version in versions]).update(
+        rejected_by=by, marked=False
+    )
+
+
+def name_anew(document: Document) -> None:
+    """Name it from the versions that it has now, unless the user has named it."""
+    if document.naming == Source.USER:
+        return
+    versions = list(
+        document.versions.filter(amends=None).select_related("message").order_by("depth")
+    )
+    ids = {pk for each in versions for pk in (each.message_id, each.message.parent_id) if pk}
+    said = {pk: each.text for pk, each in spoken(ids).items()}
+    for number, version in enumerate(versions):
+        pasted = version.message.role == Message.Role.USER
+        text = said[version.message_id]
+        request = "" if pasted else said.get(version.message.parent_id or 0, "")
+        words = text[version.start : version.end]
+        plain = Candidate(version.start, version.end, words, version.kind, Standing.DOCUMENT)
+        spans = extraction.candidates(text, request, pasted=pasted)
+        name = naming.name(next((each for each in spans if each.text == words), plain), request)
+        _offer_name(document, name, replacing=not number)
+
+
+def forget(message_ids: Collection[int]) -> None:
+    """Erase the versions in these messages, and every name that was drawn from their words.
+
+    That reaches the chats that were continued from theirs. Call it once the words are gone.
+    """
+    near = Q(message__in=message_ids) | Q(message__parent__in=message_ids)
+    documents = list(
+        Document.objects.filter(pk__in=Version.objects.filter(near).values("document"))
+    )
+    Enclosure.objects.filter(message__in=message_ids).delete()
+    Version.objects.filter(rejected_by__in=message_ids).update(rejected_by=None)
+    _erase(Version.objects.filter(message__in=message_ids), documents)
+
+
+def forget_all(conversation: Conversation) -> None:
+    """Erase the chat's documents, and its versions in the chats that were continued from it."""
+    conversation.enclosures.all().delete()
+    conversation.documents.all().delete()
+    DocumentScan.objects.filter(conversation=conversation).delete()
+    inherited = Version.objects.filter(message__conversation=conversation)
+    _erase(inherited, list(Document.objects.filter(pk__in=inherited.values("document"))))
+    Version.objects.filter(rejected_by__conversation=conversation).update(rejected_by=None)
+
+
+def _erase(versions: QuerySet[Version], documents: Iterable[Document]) -> None:
+    versions.delete()
+    for document in documents:
+        events.context_changed(document.conversation_id)
+        if document.versions.exists():
+            name_anew(document)
+        else:
+            document.delete()
+
+
+def _amended(document: Document, message: Message) -> Version:
+    """The current version, or for a message on another branch the newest before it."""
+    history = histories([document.pk]).get(document.pk)
+    if history and history.current.depth <= message.depth:
+        return history.current
+    return document.versions.filter(amends=None, depth__lte=message.depth).latest("depth")
+
+
+def _offer_name(document: Document, name: naming.Name, *, replacing: bool = False) -> None:
+    """A heading or a file name follows the newest version. Other names stay with the first."""
+    newer = name.source == document.naming >= Source.HEADING
+    if replacing or newer or name.source > max(document.naming, Source.INTRODUCTION):
+        document.name, document.naming = name.text, name.source
+        document.save(update_fields=["name", "naming"])
