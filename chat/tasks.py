@@ -1,5 +1,7 @@
 """Each Celery task is defined beside its work. This registers them all, and has the sweep."""
 
+import logging
+
 from chat import recall
 from chat.actions import files
 from chat.compaction import summary_jobs
@@ -8,13 +10,22 @@ from chat.runtime.background import task
 from chat.transfer import jobs
 from knowledge import erasure
 
+logger = logging.getLogger(__name__)
+
 
 @task
 def sweep() -> None:
     """Pick up work whose process died, or whose task was lost."""
-    records.fail_abandoned(runner.alive())
-    summary_jobs.resume()
-    files.resume()
-    recall.resume()
-    jobs.resume()
-    erasure.resume()
+    steps = (
+        lambda: records.fail_abandoned(runner.alive()),
+        summary_jobs.resume,
+        files.resume,
+        recall.resume,
+        jobs.resume,
+        erasure.resume,
+    )
+    for step in steps:
+        try:
+            step()
+        except Exception:
+            logger.exception("A step of the sweep failed. The next sweep tries it again.")

@@ -1,5 +1,6 @@
 """Getting the database ready for a process, while others may be using it."""
 
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -16,10 +17,13 @@ from knowledge.leases import Leased
 from project.accounts import actions
 
 MIGRATION_LOCK = int.from_bytes(b"longthr")
+TEMPORARY = settings.HOME / "temporary"
 
 
 def prepare() -> None:
     """Bring the database up to date, and see that it has an owner."""
+    TEMPORARY.mkdir(mode=0o700, exist_ok=True)
+    tempfile.tempdir = str(TEMPORARY)  # Uploads must not leave the data folder.
     try:
         with _one_at_a_time():
             executor = MigrationExecutor(connection)
@@ -47,6 +51,7 @@ def as_command() -> Iterator[None]:
 def as_server() -> Iterator[None]:
     if settings.SCALED:
         prepare()
+        _erase_uploads()
         yield
         return
     # A second embedded server would not hear of the first one's events.
@@ -59,6 +64,7 @@ def as_server() -> Iterator[None]:
             "to it, or set LONGTHREAD_HOME to another folder."
         ) from None
     prepare()
+    _erase_uploads()
     with suppress(Timeout), _commands().write_lock(blocking=False):
         _end_leases()
     try:
@@ -67,8 +73,15 @@ def as_server() -> Iterator[None]:
         lock.release()
 
 
+def _erase_uploads() -> None:
+    """Delete the uploads that a killed server left. One that is still open stays readable."""
+    for upload in TEMPORARY.glob("*.upload*"):
+        with suppress(OSError):
+            upload.unlink()
+
+
 def _end_leases() -> None:
-    """No other process is running, so the first sweep need not wait for them to run out."""
+    """End every lease. No other process is running, so the first sweep need not wait."""
     now = timezone.now()
     for model in apps.get_models():
         if issubclass(model, Leased):

@@ -2,10 +2,12 @@ import sys
 from io import TextIOWrapper
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError
 
+from chat.actions.owners import find_owner
 from chat.llm import ModelError
 from chat.models import Conversation
 from chat.runtime.errors import Refusal
@@ -34,9 +36,17 @@ class ChatCommand(BaseCommand):
             ) from None
 
     def owner(self) -> User:
-        if user := User.objects.filter(is_superuser=True).order_by("pk").first():
+        if user := find_owner():
             return user
         raise CommandError("There is no owner yet. Run “longthread link” to create one.")
+
+    def check_in_use(self) -> None:
+        """Refuse a database that nobody has used, which is what a mistyped setting leads to."""
+        if not (Conversation.objects.exists() or User.objects.exclude(last_login=None).exists()):
+            place = "that DATABASE_URL names" if settings.DATABASE_URL else f"in {settings.HOME}"
+            raise CommandError(
+                f"The database {place} has never been used. Check LONGTHREAD_HOME and DATABASE_URL."
+            )
 
     def tell(self, text: str) -> None:
         self.stderr.write(text, style_func=str)

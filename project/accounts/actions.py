@@ -7,16 +7,15 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from chat.actions import erasure
-from chat.runtime import events
+from chat.actions.owners import find_owner
 from chat.runtime.errors import Refusal
 from knowledge.erasure import scrub
-from project.accounts.models import Invitation
+from project.accounts.models import Invitation, ResetLink
 
 
 def owner() -> User:
-    """The first superuser. A new one has no password, and signs in by link."""
-    found = User.objects.filter(is_superuser=True).order_by("pk").first()
-    return found or User.objects.create_superuser("owner")
+    """Return the owner, or create one who has no password and signs in by link."""
+    return find_owner() or User.objects.create_superuser("owner")
 
 
 @transaction.atomic
@@ -28,9 +27,7 @@ def accept(invitation: Invitation, form: "UserCreationForm[User]") -> User:
 
 
 def password_changed(user: User) -> None:
-    """Django ends the other sessions by itself, but their sockets would stay open."""
     lift_lockout(username=user.username)
-    events.access_ended(user.pk)
 
 
 @transaction.atomic
@@ -41,7 +38,7 @@ def deactivate(user: User) -> None:
     user.save(update_fields=["is_active"])
     # Or they would be good again after a reactivation.
     Session.objects.filter(pk__in=_session_keys(user)).delete()
-    events.access_ended(user.pk)
+    ResetLink.objects.filter(user=user).delete()
 
 
 def reactivate(user: User) -> None:
@@ -50,7 +47,10 @@ def reactivate(user: User) -> None:
 
 
 def erase(user: User) -> None:
-    """One chat at a time, so that others can write meanwhile. If cut short, it can be run again."""
+    """Erase an account with all its chats.
+
+    Each chat is a transaction, so that others can write meanwhile. If cut short, run it again.
+    """
     deactivate(user)
     for conversation in user.conversations.all():
         erasure.delete(conversation)

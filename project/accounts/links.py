@@ -2,13 +2,14 @@
 
 from django.conf import settings
 from django.contrib.auth.models import User
-from django.contrib.auth.tokens import default_token_generator
+from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.core.signing import BadSignature, Signer
+from django.db import transaction
 from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
 from sesame.utils import get_query_string
 
-from project.accounts.models import Invitation
+from project.accounts.models import Invitation, ResetLink
 
 ADDRESS_FILE = settings.HOME / "address"
 
@@ -19,9 +20,20 @@ def sign_in(user: User) -> str:
     return f"{_site()}{reverse('enter')}{get_query_string(user)}"
 
 
+class ResetTokens(PasswordResetTokenGenerator):
+    """Django's reset tokens, salted with one link so that they are void once it is deleted."""
+
+    def __init__(self, link: ResetLink) -> None:
+        super().__init__()
+        self.key_salt = f"reset.{link.pk}"
+
+
+@transaction.atomic
 def reset_path(user: User) -> str:
-    uid = urlsafe_base64_encode(str(user.pk).encode())
-    return reverse("reset", args=[uid, default_token_generator.make_token(user)])
+    """Make a link with which `user` can choose a new password. It voids the one before."""
+    ResetLink.objects.filter(user=user).delete()
+    token = ResetTokens(ResetLink.objects.create(user=user)).make_token(user)
+    return reverse("reset", args=[urlsafe_base64_encode(str(user.pk).encode()), token])
 
 
 def invitation_path(invitation: Invitation) -> str:
@@ -36,7 +48,7 @@ def open_invitation(token: str) -> Invitation | None:
 
 
 def remember_address(address: str) -> None:
-    """So that `longthread link` names the port of the server that ran last."""
+    """Note where the server listens, so that `longthread link` can name its port."""
     ADDRESS_FILE.write_text(address)
 
 

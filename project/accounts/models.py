@@ -1,6 +1,7 @@
 from datetime import datetime, timedelta
 from uuid import uuid4
 
+from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
@@ -27,3 +28,13 @@ class Invitation(models.Model):
 
     def __str__(self) -> str:
         return self.name or str(self.pk)
+
+
+class ResetLink(models.Model):
+    """A person's one valid reset link. Its token is signed with this id, which never recurs."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
+    user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+
+    def __str__(self) -> str:
+        return f"Reset link of {self.user}"

@@ -1,10 +1,9 @@
-from django.contrib.auth.views import LoginView
 from django.urls import path
 
 from project.accounts.views import entry, people
 
 urlpatterns = [
-    path("sign-in/", LoginView.as_view(template_name="accounts/sign_in.html"), name="sign-in"),
+    path("sign-in/", entry.SignIn.as_view(), name="sign-in"),
     path("sign-out/", entry.sign_out, name="sign-out"),
     path("enter/", entry.enter, name="enter"),
     path("join/<token>/", entry.join, name="join"),

@@ -1,4 +1,4 @@
-// The ways in which HTML from the server takes its place. chat/pages/tab.py names one in each update.
+// The ways in which HTML from the server takes its place. chat/web/pages/tab.py names one each time.
 
 import { morph, morphChildren } from "./morph.js";
 import { keepingPlace } from "./scroll.js";

@@ -9,12 +9,14 @@ const depth = (element) => (element ? Number(element.dataset.order) : null);
 let socket = null;
 let reported = "";
 let warning = null;
+// From asking for the end of the chat until it arrives, no report may name a place further up.
+let endWanted = false;
 
 function report(extra = {}) {
   const text = JSON.stringify({
     first: depth(app.querySelector(".older")),
     last: depth(app.querySelector(".newer")),
-    reading: depth(anchor()),
+    reading: endWanted ? null : depth(anchor()),
     chats: app.querySelectorAll("#chat-list a").length,
     ...extra,
   });
@@ -41,11 +43,15 @@ app.addEventListener("htmx:wsClose", () => {
 });
 
 document.addEventListener("redrawn", ({ detail }) => {
+  if (!app.querySelector(".newer")) endWanted = false;
   const reachedEnd = detail === "extend" && JSON.parse(reported || "{}").last && !app.querySelector(".newer");
   if (reachedEnd) catchUp();
   else report();
 });
-document.addEventListener("end-wanted", () => report({ reading: null, version: null }));
+document.addEventListener("end-wanted", () => {
+  endWanted = true;
+  report({ version: null });
+});
 document.getElementById("scroller").addEventListener("scrollend", () => report());
 app.addEventListener("htmx:beforeSend", () => report());
 app.addEventListener("htmx:afterSettle", () => report());

@@ -67,6 +67,8 @@ def test_a_chat_goes_on_across_processes_and_through_restarts(cluster, visitor, 
     # Its task was lost with Redis, and the sweep has found it.
     expect(there.get_by_text("Chat shortened to continue").first).to_be_visible(timeout=40_000)
     assert model.summaries
+    for page in (here, there):  # Or the marker would be loading when PostgreSQL stops.
+        expect(page.locator(".marker-figures")).to_be_attached()
 
     postgres.stop()
     postgres.start()

@@ -15,6 +15,8 @@ class Command(ChatCommand):
         parser.add_argument("--markdown", action="store_true", help="the current branch, to read")
 
     def handle(self, *args: Any, chat: str | None, markdown: bool, **options: Any) -> None:
+        if chat is None:
+            self.check_in_use()
         subject = self.owner() if chat is None else self.chat(chat)
         for text in exporting.export(subject, "md" if markdown else "json"):
             self.stdout.write(text, ending="")

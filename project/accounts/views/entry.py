@@ -8,18 +8,38 @@ from django.contrib.auth import login, logout, update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm, UserCreationForm
 from django.contrib.auth.models import User
-from django.contrib.auth.views import PasswordResetConfirmView
+from django.contrib.auth.views import LoginView, PasswordResetConfirmView
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import is_valid_path
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 from sesame.backends import ModelBackend as LinkBackend
 
-from chat.runtime import events
+from chat.models import Conversation
 from chat.web.views.access import signed_in
 from project.accounts import actions, links
+from project.accounts.forms import SignInForm
+from project.accounts.models import ResetLink
 
 BACKEND = "django.contrib.auth.backends.ModelBackend"
+
+
+class SignIn(LoginView):
+    template_name = "accounts/sign_in.html"
+    form_class = SignInForm
+
+    def get_success_url(self) -> str:
+        """Go on to the page that was asked for, unless it is a chat that this person cannot open.
+
+        A tab that was signed out asks for the chat of whoever used it before.
+        """
+        url = super().get_success_url()
+        route = is_valid_path(url)
+        if route and route.url_name in ("chat", "message"):
+            own = Conversation.objects.filter(pk=route.kwargs["id"], owner=self.request.user.pk)
+            return url if own.exists() else "/"
+        return url
 
 
 @login_not_required
@@ -51,8 +71,12 @@ class Reset(PasswordResetConfirmView):
     success_url = "/"
 
     def get_user(self, uidb64: str) -> Any:
+        """Return the person named in the address, if they have a link, and check against that."""
         user = super().get_user(uidb64)
-        return user if user and user.is_active else None
+        if link := ResetLink.objects.filter(user=user, user__is_active=True).first():
+            self.token_generator = links.ResetTokens(link)
+            return user
+        return None
 
     def form_valid(self, form: Any) -> HttpResponse:
         response = super().form_valid(form)
@@ -81,9 +105,7 @@ def password(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def sign_out(request: HttpRequest) -> HttpResponse:
-    user = signed_in(request)
     logout(request)
-    events.access_ended(user.pk)
     return redirect("sign-in")
 
 

@@ -143,9 +143,7 @@ class Chatting(RuleBasedStateMachine):
 
     @rule(back=PICK)
     def switch(self, back):
-        aside = self.chat.messages.filter(on_branch=False).order_by("pk")
-        if not aside.exists():
-            self.regenerate(back)
+        aside = list(self.chat.messages.filter(on_branch=False).order_by("pk"))
         self.act(branches.switch_to, aside[back % len(aside)] if aside else None)
 
     @rule(back=st.none() | PICK, summariser=SUMMARISERS)
@@ -205,4 +203,21 @@ def test_any_order_of_actions_keeps_the_promises(model, owner):
             suppress_health_check=list(HealthCheck),
         ),
     )
-    assert set(done) == {*REFUSALS, "a request with a summary", "a whole request"}
+    assert min(done[messages.send], done["a request with a summary"], done["a whole request"]) > 5
+
+
+def test_each_rule_can_take_effect(model, owner):
+    """Chance may leave a rule out of the runs above, so here each has its turn."""
+    machine = Chatting(model, owner, done := Counter())
+    machine.imported(4_096, count_by_words, True, "ua" * 8)
+    machine.undo(lifts=False)
+    machine.send(60, 60, searches=True)
+    machine.send_a_file(60)
+    machine.edit(0, 5)
+    machine.regenerate(0)
+    machine.switch(0)
+    machine.pin(1)
+    machine.compact(None, summarise)
+    machine.forget(-1, "user")
+    machine.undo(lifts=True)
+    assert set(done) >= set(REFUSALS)

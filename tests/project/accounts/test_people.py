@@ -3,6 +3,7 @@ from datetime import timedelta
 
 import pytest
 from django.contrib.auth import get_user
+from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import User
 from django.test import Client
 from django.utils import timezone
@@ -41,8 +42,8 @@ def invitation(client):
 
 @pytest.fixture
 def sockets_ended(monkeypatch):
-    ended = []
-    monkeypatch.setattr(events, "access_ended", ended.append)
+    ended = set()
+    monkeypatch.setattr(events, "access_ended", ended.add)
     return ended
 
 
@@ -85,7 +86,7 @@ def test_a_reset_link_works_once_and_ends_old_sessions(
     link = shown_link(client.post(f"/accounts/people/{member.pk}/reset-link/"))
     assert get_user(reset(link)) == member
     assert not get_user(member_client).is_authenticated
-    assert sockets_ended == [member.pk]
+    assert sockets_ended == {member.pk}
     assert not get_user(reset(link)).is_authenticated
 
 
@@ -94,13 +95,45 @@ def test_deactivation_ends_sessions_for_good_and_voids_reset_links(
 ):
     link = shown_link(client.post(f"/accounts/people/{member.pk}/reset-link/"))
     client.post(f"/accounts/people/{member.pk}/deactivate/")
-    assert sockets_ended == [member.pk]
+    assert sockets_ended == {member.pk}
     assert Client().get(link, follow=True).status_code == 403
 
     client.post(f"/accounts/people/{member.pk}/reactivate/")
     member.refresh_from_db()
     assert member.is_active
     assert not get_user(member_client).is_authenticated
+    assert not get_user(reset(link)).is_authenticated
+
+
+def test_a_new_reset_link_voids_the_one_before(client, member):
+    first, second = (
+        shown_link(client.post(f"/accounts/people/{member.pk}/reset-link/")) for _ in range(2)
+    )
+    assert not get_user(reset(first)).is_authenticated
+    assert get_user(reset(second)) == member
+
+
+def test_a_link_that_would_switch_accounts_says_so(client, member, invitation):
+    link = shown_link(client.post(f"/accounts/people/{member.pk}/reset-link/"))
+    for address in (invitation, link):
+        assert "You are signed in as owner" in client.get(address, follow=True).text
+        assert "You are signed in" not in Client().get(address, follow=True).text
+
+
+@pytest.mark.parametrize("route", ["sign out", "admin log out", "admin password", "join"])
+def test_open_tabs_close_however_a_session_ends(client, owner, invitation, sockets_ended, route):
+    User.objects.update(password=make_password("the old one"))
+    client.force_login(User.objects.get())
+    sockets_ended.clear()
+    new = {"old_password": "the old one", "new_password1": PASSWORD, "new_password2": PASSWORD}
+    address, form = {
+        "sign out": ("/accounts/sign-out/", {}),
+        "admin log out": ("/admin/logout/", {}),
+        "admin password": ("/admin/password_change/", new),
+        "join": (invitation, {"username": "ada", "password1": PASSWORD, "password2": PASSWORD}),
+    }[route]
+    client.post(address, form)
+    assert sockets_ended == {owner.pk}
 
 
 @pytest.mark.parametrize("action", ["deactivate", "erase"])

@@ -6,6 +6,7 @@ from django.contrib.sessions.models import Session
 from django.test import Client
 from django.utils import timezone
 
+from chat.actions import conversations
 from project.accounts import links
 
 PASSWORD = "a long walk by the canal"
@@ -101,3 +102,22 @@ def test_a_session_that_has_run_out_signs_nobody_in(client):
 def test_a_garbled_session_cookie_leads_to_the_sign_in_page(stranger):
     response = stranger.get("/", headers={"Cookie": r'longthread_session="abcdefgh\000ijk"'})
     assert response.url.startswith("/accounts/sign-in/")
+
+
+def test_a_name_may_be_typed_in_any_case_and_is_locked_out_in_all(stranger, member):
+    member.username = "Émile"
+    member.save()
+
+    def attempt(name, password):
+        return Client().post("/accounts/sign-in/", {"username": name, "password": password})
+
+    assert attempt("éMILE", PASSWORD).url == "/"
+    for name in ("émile", "ÉMILE", "Émile", "éMile", "émilE"):
+        attempt(name, "wrong")
+    assert attempt("ÉMILe", PASSWORD).status_code == 429
+
+
+def test_signing_in_leads_on_to_ones_own_chat_but_not_to_the_last_persons(member, chat):
+    own = conversations.start(member).get_absolute_url()
+    for asked, reached in [(own, own), (chat.get_absolute_url(), "/")]:
+        assert sign_in(Client(), PASSWORD, query_params={"next": asked}).url == reached

@@ -18,12 +18,22 @@ def fill(site):
 def test_a_backup_made_while_serving_is_a_data_folder(tmp_path, model):
     with Server(tmp_path / "data", model) as server:
         chat = fill(server)
-        server.run("backup", tmp_path / "copy")
+        said = server.run("backup", tmp_path / "copy").stdout
+        assert said == f"Backed up to {tmp_path / 'copy'} from {server.home}. Chats: 1\n"
         assert "File exists" in server.run("backup", tmp_path / "copy", check=False).stderr
 
     with Server(tmp_path / "copy", model) as restored:
         assert "When do we sail?" in signed_in(restored.first_link).get(f"/chat/{chat}/").text
         assert restored.python(READ_THE_KEY) == "sk-kept"
+
+
+def test_a_mistyped_data_folder_is_neither_backed_up_nor_exported(tmp_path):
+    site = Site(tmp_path / "dtaa")
+    for command in (["backup", tmp_path / "copy"], ["export", "--all"]):
+        refused = site.run(*command, check=False)
+        assert (refused.returncode, refused.stdout) == (1, "")
+        assert f"in {site.home} has never been used" in refused.stderr
+    assert not (tmp_path / "copy").exists()
 
 
 def test_a_postgresql_dump_and_the_secret_key_restore_everything(tmp_path):
