@@ -103,6 +103,8 @@ def continue_in_new_chat(old: Conversation) -> Conversation:
             calibration=old.calibration,
             threshold=old.threshold,
             shortens_itself=old.shortens_itself,
+            thinking_effort=old.thinking_effort,
+            temperature=old.temperature,
             active_at=timezone.now(),
         )
         _copy_messages(old, new, compaction.summary_reach, compaction.summary.text)
@@ -110,8 +112,8 @@ def continue_in_new_chat(old: Conversation) -> Conversation:
             Pin(conversation=new, text=pin.text, source_id=pin.source_id, since=pin.since)
             for pin in old.pins.filter(active=True)
         )
-        for server_id in old.tool_switches.values_list("server", flat=True):
-            new.tool_switches.create(server_id=server_id)  # "Always allow" was for the old chat.
+        for switch in old.tool_switches.values("server_id", "chosen"):
+            new.tool_switches.create(**switch)  # "Always allow" was for the old chat.
         recall.index_chat.delay_on_commit(str(new.pk))
         events.list_changed(new.owner_id)
         return new

@@ -1,5 +1,6 @@
 """MCP servers: setting them up, switching them on in a chat, and answering when a tool asks."""
 
+from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils.translation import gettext as _
 
@@ -19,6 +20,10 @@ def save_server(server: ToolServer) -> None:
     if not server.tools:
         raise Refusal(_("This server offers no tools, so there is nothing to add to a chat."))
     with transaction.atomic():
+        User.objects.select_for_update().get(pk=server.owner_id)  # against a double click
+        namesakes = ToolServer.objects.filter(owner=server.owner_id, name=server.name)
+        if namesakes and server not in namesakes:
+            raise Refusal(_("You already have a server named %(name)s.") % {"name": server})
         unmoved = ToolServer.objects.filter(pk=server.pk, command=server.command, url=server.url)
         if server.pk and not unmoved.exists():
             server.switches.update(allowed=[])  # That trust was given to another program.
@@ -49,14 +54,17 @@ def _tell_chats(server: ToolServer) -> None:
         events.context_changed(conversation_id)
 
 
-def switch_on(conversation: Conversation, server: ToolServer) -> None:
+def switch_on(
+    conversation: Conversation, server: ToolServer, chosen: list[str] | None = None
+) -> None:
+    """Switch on the `chosen` tools of a server, or all of them."""
     with changing(conversation):
-        conversation.tool_switches.get_or_create(server=server)
+        conversation.tool_switches.update_or_create(server=server, defaults={"chosen": chosen})
         if (offered := len(catalogue.tools(conversation))) > catalogue.MAX_TOOLS:
             raise Refusal(
                 _(
                     "With %(server)s this chat would have %(offered)d tools, and models take at "
-                    "most %(limit)d. Switch another server off first."
+                    "most %(limit)d. Choose single tools, or switch another server off first."
                 )
                 % {"server": server, "offered": offered, "limit": catalogue.MAX_TOOLS}
             )
@@ -68,6 +76,22 @@ def switch_off(conversation: Conversation, server: ToolServer) -> None:
     with changing(conversation):
         conversation.tool_switches.filter(server=server).delete()
         events.context_changed(conversation.pk)
+
+
+def switch_tool(conversation: Conversation, server: ToolServer, name: str, on: bool) -> None:
+    """Switch one tool on or off. With its last tool, the server goes off."""
+    with changing(conversation):
+        switch = conversation.tool_switches.filter(server=server).first()
+        listed = [tool["name"] for tool in server.tools]
+        chosen = [each for each in listed if (on if each == name else switch and switch.has(each))]
+        if on and chosen:
+            switch_on(conversation, server, chosen)
+        elif switch and chosen:  # Unchecked, so that a chat that is past its limits can mend that.
+            switch.chosen, switch.allowed = chosen, [t for t in switch.allowed if t != name]
+            switch.save(update_fields=["chosen", "allowed"])
+            events.context_changed(conversation.pk)
+        else:
+            switch_off(conversation, server)
 
 
 def ask_again(conversation: Conversation, server: ToolServer) -> None:
@@ -82,11 +106,11 @@ def allow(call: ToolCall, *, always: bool = False) -> None:
     running = Result(results.INTERRUPTED.text, Status.RUNNING)
     with changing(conversation):
         _answer(call, running)
-        tool = catalogue.tools(conversation).get(call.name)
+        tool = catalogue.tool_of(call)
         if always and tool and tool.switch and tool.asks:
             tool.switch.allowed.append(tool.own_name)
             tool.switch.save(update_fields=["allowed"])
-            waiting = call.message.tool_calls.filter(status=Status.ASKING, name=call.name)
+            waiting = call.message.tool_calls.filter(status=Status.ASKING, target=call.target)
             records.settle(waiting.filter(repeats=False), running)
             events.context_changed(conversation.pk)
 

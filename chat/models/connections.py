@@ -23,6 +23,7 @@ class Connection(models.Model):
     provider = models.CharField(max_length=20, default=providers.COMPATIBLE)
     url = models.CharField(max_length=500, blank=True)
     sealed_key = models.TextField(blank=True, editable=False)
+    sealed_headers = models.TextField(blank=True, editable=False)
     startup = models.BooleanField(default=False, editable=False)
     summariser = models.ForeignKey(
         "LanguageModel",
@@ -78,12 +79,16 @@ class LanguageModel(models.Model):
     sees_images = models.BooleanField(default=False)
 
     detected_at = models.DateTimeField(null=True, editable=False)
+    detected_features = JSONField(default=dict, editable=False)
     detected_window = models.PositiveIntegerField(null=True, editable=False)
     slots = models.PositiveIntegerField(null=True, editable=False)
     learned_at = models.DateTimeField(null=True, editable=False)
     learned_window = models.PositiveIntegerField(null=True, editable=False)
     reading_speed = models.FloatField(
         null=True, editable=False, help_text="Tokens a second, of those that its cache lacks."
+    )
+    refusals = JSONField(
+        default=dict, editable=False, help_text="When it last refused tools, images or one tool."
     )
     calibration = JSONField(default=dict, editable=False)
 

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext_lazy
 
 from chat.context.budget import DEFAULT_THRESHOLD
 from chat.models.compiled import compiled
@@ -16,6 +17,13 @@ from knowledge.models import KnowledgeBase
 if TYPE_CHECKING:
     from chat.models.compactions import Compaction
     from chat.models.messages import Message
+
+
+class Effort(models.TextChoices):
+    NONE = "none", pgettext_lazy("thinking effort", "As little as possible")
+    LOW = "low", pgettext_lazy("thinking effort", "Low")
+    MEDIUM = "medium", pgettext_lazy("thinking effort", "Medium")
+    HIGH = "high", pgettext_lazy("thinking effort", "High")
 
 
 class Conversation(models.Model):
@@ -41,6 +49,10 @@ class Conversation(models.Model):
         help_text="The percentage of the budget at which the chat is shortened.",
     )
     shortens_itself = models.BooleanField(default=True)
+    thinking_effort = models.CharField(
+        max_length=10, blank=True, choices=Effort, help_text="Empty for the model's default."
+    )
+    temperature = models.FloatField(null=True, blank=True)
     time_zone = models.CharField(
         max_length=64, blank=True, help_text="That of the browser which last sent a message."
     )

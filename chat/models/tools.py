@@ -49,6 +49,7 @@ class ToolSwitch(models.Model):
 
     conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="tool_switches")
     server = models.ForeignKey(ToolServer, models.CASCADE, related_name="switches")
+    chosen = JSONField(null=True, help_text="The tools that are on. Empty for all of them.")
     allowed = JSONField(default=list, help_text="The tools that run without asking.")
 
     class Meta:
@@ -59,6 +60,9 @@ class ToolSwitch(models.Model):
 
     def __str__(self) -> str:
         return f"Tool switch {self.pk}"
+
+    def has(self, tool: str) -> bool:
+        return self.chosen is None or tool in self.chosen
 
 
 class ToolCall(models.Model):
@@ -88,6 +92,9 @@ class ToolCall(models.Model):
     )
     call_id = TextField(blank=True)
     name = TextField()
+    target = models.CharField(
+        max_length=64, blank=True, editable=False, help_text="Identifies the tool and its server."
+    )
     call_tokens = models.PositiveIntegerField()
     said_tokens = models.PositiveIntegerField(default=0)
     sent_tokens = models.PositiveIntegerField(default=0)

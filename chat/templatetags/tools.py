@@ -13,21 +13,40 @@ register = template.Library()
 
 
 @dataclass(frozen=True, slots=True)
+class Choice:
+    name: str
+    description: str
+    on: bool
+    tokens: int
+
+
+@dataclass(frozen=True, slots=True)
 class Switch:
     server: ToolServer
     on: bool
     allowed: list[str]
-    tokens: int
+    tools: list[Choice]
+
+    @property
+    def counted(self) -> list[Choice]:
+        """The tools that are on, or those that switching the server on would add."""
+        return [tool for tool in self.tools if tool.on or not self.on]
+
+    @property
+    def tokens(self) -> int:
+        return sum(tool.tokens for tool in self.counted)
 
 
 @register.simple_tag
 def tool_switches(conversation: Conversation, state: ContextState) -> list[Switch]:
-    allowed = dict(conversation.tool_switches.values_list("server", "allowed"))
+    stored = {switch.server_id: switch for switch in conversation.tool_switches.all()}
     switches = []
     for server in catalogue.servers_for(conversation.owner_id):
-        size = sizes.schemas_size(Preamble(tools=tuple(catalogue.server_schemas(server))))
-        tokens = state.budget.shown(size)
-        switches.append(Switch(server, server.pk in allowed, allowed.get(server.pk, []), tokens))
+        on, tools = stored.get(server.pk), []
+        for name, schema in catalogue.server_schemas(server).items():
+            tokens = state.budget.shown(sizes.schemas_size(Preamble(tools=(schema,))))
+            tools.append(Choice(name, schema.description, bool(on and on.has(name)), tokens))
+        switches.append(Switch(server, bool(on), on.allowed if on else [], tools))
     return switches
 
 

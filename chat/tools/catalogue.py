@@ -1,8 +1,8 @@
 """The tools that a chat offers its model. Everything here comes from the database."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from hashlib import sha256
 from itertools import chain, count
 from uuid import UUID
 
@@ -11,7 +11,7 @@ from django.utils.text import slugify
 
 from chat.connections import ModelProfile
 from chat.llm.values import ToolSchema
-from chat.models import Conversation, ToolServer, ToolSwitch
+from chat.models import Conversation, ToolCall, ToolServer, ToolSwitch
 from chat.models.compiled import compiled
 from chat.tools import builtin
 
@@ -32,6 +32,14 @@ class Tool:
     def asks(self) -> bool:
         return self.switch is not None and self.own_name not in self.switch.allowed
 
+    @property
+    def target(self) -> str:
+        """Identify what a call would run. The name can pass to another server's tool."""
+        if not self.switch:
+            return self.schema.name
+        server = self.switch.server
+        return sha256(ascii((server.pk, server.address, self.own_name)).encode()).hexdigest()
+
 
 def servers_for(user_id: int) -> QuerySet[ToolServer]:
     return ToolServer.objects.filter(Q(owner=user_id) | Q(shared=True))
@@ -41,10 +49,17 @@ def tools(conversation: Conversation) -> dict[str, Tool]:
     """The chat's tools, by the name that the model calls them."""
     found = {schema.name: Tool(schema) for schema in builtin.SCHEMAS}
     for switch in _switched_on(conversation.pk, conversation.owner_id):
-        for listed, schema in zip(switch.server.tools, server_schemas(switch.server), strict=True):
-            name = _free_name(schema.name, found)
-            found[name] = Tool(replace(schema, name=name), switch, listed["name"])
+        for own_name, schema in server_schemas(switch.server).items():
+            if switch.has(own_name):
+                name = _free_name(schema.name, found)
+                found[name] = Tool(replace(schema, name=name), switch, own_name)
     return found
+
+
+def tool_of(call: ToolCall) -> Tool | None:
+    """The tool that `call` was made to, unless it has been switched off or moved since."""
+    offered = tools(call.message.conversation).values()
+    return next((tool for tool in offered if tool.target == call.target), None)
 
 
 @compiled
@@ -53,12 +68,20 @@ def _switched_on(chat: UUID, owner: int) -> QuerySet[ToolSwitch]:
     return switches.select_related("server").order_by("server")
 
 
-def server_schemas(server: ToolServer) -> Iterator[ToolSchema]:
-    """A server's tools, prefixed with its name, in the characters that every provider allows."""
+def server_schemas(server: ToolServer) -> dict[str, ToolSchema]:
+    """A server's tools, by its own names for them.
+
+    The model's name for each starts with the server's, in the characters that all providers allow.
+    """
     prefix = slugify(server.name).lstrip("0123456789-_")[:20] or f"server{server.pk}"
-    for listed in server.tools:
-        name = re.sub(r"[^A-Za-z0-9_]", "_", f"{prefix}__{listed['name']}")
-        yield ToolSchema(name, listed["description"], listed["parameters"])
+    return {
+        listed["name"]: ToolSchema(
+            re.sub(r"[^A-Za-z0-9_]", "_", f"{prefix}__{listed['name']}"),
+            listed["description"],
+            listed["parameters"],
+        )
+        for listed in server.tools
+    }
 
 
 def schemas(conversation: Conversation, profile: ModelProfile) -> tuple[ToolSchema, ...]:

@@ -70,7 +70,7 @@ def begin(
             repeats = bool(tool and tool.switch) and _repeats_unknown(reply, call)
             status, text = _opening(n, call, tool, repeats)
             row = new_call(reply, first + n, round, call, said=said, result=text, status=status)
-            row.repeats, row.echo = repeats, echo
+            row.repeats, row.echo, row.target = repeats, echo, tool.target if tool else ""
             rows.append(row)
             said, echo = "", None  # Only a round's first call holds these.
         _announce(reply)

@@ -61,7 +61,7 @@ async def _approved(call: ToolCall) -> bool:
 async def _run(call: ToolCall, values: dict[str, Any], room: int) -> Result:
     conversation = call.message.conversation
     # Looked up again: while the call waited, its server may have been switched off or unshared.
-    tool = (await in_database(catalogue.tools, conversation)).get(call.name)
+    tool = await in_database(catalogue.tool_of, call)
     if tool is None:
         return results.failure("not run, as this tool has been switched off.")
     if tool.switch:

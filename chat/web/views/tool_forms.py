@@ -1,5 +1,4 @@
 import re
-import shlex
 from typing import Any
 
 from django import forms
@@ -7,6 +6,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from chat.models import ToolServer
+from chat.tools.addresses import split_command
 
 SECRET = re.compile(r"\s*([A-Za-z_][A-Za-z0-9_-]*)\s*[=:]\s*(.*?)\s*")
 VERBATIM = {"spellcheck": "false", "autocapitalize": "off", "autocomplete": "off"}
@@ -53,7 +53,7 @@ class ServerForm(forms.ModelForm[ToolServer]):
         address: str = self.cleaned_data["address"]
         try:
             if not _is_url(address):
-                shlex.split(address)
+                split_command(address)
         except ValueError:
             raise forms.ValidationError(
                 gettext("A quotation mark is left open, or the command ends in a backslash.")

@@ -65,7 +65,9 @@ def remove(request: HttpRequest, id: int) -> HttpResponse:
 def switch(request: HttpRequest, id: UUID, server_id: int) -> HttpResponse:
     conversation = own_chat(request, id)
     server = get_object_or_404(servers_for(conversation.owner_id), pk=server_id)
-    match request.POST.get("to"):
+    match to := request.POST.get("to"):
+        case "on" | "off" if "tool" in request.POST:
+            actions.switch_tool(conversation, server, request.POST["tool"], on=to == "on")
         case "on":
             actions.switch_on(conversation, server)
         case "ask":

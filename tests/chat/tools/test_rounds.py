@@ -6,7 +6,7 @@ import pytest
 from chat import tools
 from chat.actions import erasure
 from chat.actions import tools as actions
-from chat.models import Message
+from chat.models import Message, ToolServer
 from chat.runtime.errors import Refusal
 from chat.tools import records, results, rounds
 from tests.support.processes import eventually
@@ -143,6 +143,34 @@ def test_a_server_switched_off_while_its_call_waits_is_not_called(chat, reply, c
     actions.allow(call, always=True)
     running.result(30)
     assert "switched off" in reply.tool_calls.get().sent
+
+
+@pytest.mark.parametrize("always", [False, True])
+def test_an_approval_does_not_pass_to_a_server_of_the_same_name(
+    chat, reply, connect, url, ledger, always
+):
+    first = connect(url=url, asks=True)
+    second = ToolServer.objects.create(owner=chat.owner, name="shop", url=url, tools=first.tools)
+    actions.switch_on(chat, second)
+    round_ = start_round(reply, ("shop__order", {"ledger": str(ledger)}))
+    (call,) = asking(chat)
+    actions.switch_off(chat, first)
+    actions.allow(call, always=always)
+    round_.result(30)
+    assert "not run" in reply.tool_calls.get().sent
+    assert not ledger.exists()
+    assert second.switches.get().allowed == []
+
+
+def test_an_approval_does_not_follow_a_server_to_another_address(chat, reply, connect, url):
+    server = connect(url=url, asks=True)
+    round_ = start_round(reply, ("shop__add", {"a": 1, "b": 2}))
+    (call,) = asking(chat)
+    server.url += "?other"
+    actions.save_server(server)
+    actions.allow(call)
+    round_.result(30)
+    assert "not run" in reply.tool_calls.get().sent
 
 
 def test_after_a_crash_unfinished_calls_say_what_is_known(chat, reply, connect, url):

@@ -12,6 +12,7 @@ from chat.actions import tools as actions
 from chat.models import ToolServer
 from chat.runtime.errors import Refusal
 from chat.state import transcripts
+from chat.tools import addresses
 from tests.support.histories import history
 from tests.support.processes import free_port
 from tests.support.talking import ask
@@ -131,3 +132,32 @@ def test_a_continued_chat_keeps_its_servers_but_asks_again(chat, model, connect,
     ask(new, "Go on")
     assert "shop__add" in str(model.requests[-1].body["tools"])
     assert server.switches.get(conversation=new).allowed == []
+
+
+def test_a_double_click_adds_one_server(client, url):
+    submit(client, url)
+    assert "already have a server named Shop" in submit(client, url)
+    assert ToolServer.objects.count() == 1
+
+
+def test_single_tools_of_a_server_that_is_too_large_can_be_switched_on(client, chat, model):
+    model.resize(4_096)
+    server = listed(chat.owner, "Shop", *(f"t{n}" for n in range(40)))
+
+    def switch(**fields):
+        client.post(reverse("switch-tools", args=[chat.pk, server.pk]), fields)
+        return [name for name in offered(chat) if name.startswith("shop__")]
+
+    assert switch(to="on") == []
+    assert switch(to="on", tool="t7") == ["shop__t7"]
+    assert switch(to="on", tool="t3") == ["shop__t3", "shop__t7"]
+    assert "2 tools, " in client.get(chat.get_absolute_url()).text
+    assert switch(to="off", tool="t7") == switch(to="on", tool="unlisted") == ["shop__t3"]
+    assert switch(to="off", tool="t3") == []
+    assert not server.switches.exists()
+
+
+def test_a_windows_path_keeps_its_backslashes(monkeypatch):
+    monkeypatch.setattr(addresses, "WINDOWS", True)
+    words = addresses.split_command(r""""C:\Program Files\node.exe" C:\Users\o'neil\ #1""")
+    assert words == ("C:\\Program Files\\node.exe", "C:\\Users\\o'neil\\", "#1")
