@@ -5,7 +5,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from chat import connections, recall
+from chat import connections, documents, recall
 from chat.compaction import summary_jobs
 from chat.models import Conversation, LanguageModel, Message, Pin, Preferences
 from chat.models.bulk import reserve_ids
@@ -108,6 +108,7 @@ def continue_in_new_chat(old: Conversation) -> Conversation:
             active_at=timezone.now(),
         )
         _copy_messages(old, new, compaction.summary_reach, compaction.summary.text)
+        documents.inherit(old, new, compaction.summary_reach)
         Pin.objects.bulk_create(
             Pin(conversation=new, text=pin.text, source_id=pin.source_id, since=pin.since)
             for pin in old.pins.filter(active=True)

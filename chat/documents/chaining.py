@@ -38,7 +38,9 @@ def link(new: Arrival, known: Sequence[Known], read: Reader) -> Link | None:
     advice = not stands and new.found.kind != "code" and is_outline(new.found.text)
     if new.overlap(closest) >= (2 * SHARED if advice else SHARED):
         return Link(closest.id)
-    ordered = not advice and len(new.request) < 300 and cues.REVISE.is_in(new.request)
+    # "What was the venue again?" asks for no rewrite, and neither does its answer present one.
+    presented = new.found.introduction or "?" not in new.request
+    ordered = presented and not advice and len(new.request) < 300 and cues.REVISE.is_in(new.request)
     old = rewritten(new, possible, read) if stands or ordered else None
     return Link(old.id) if old else None
 

@@ -101,6 +101,12 @@ def whole(text: str) -> Candidate:
     return Candidate(0, len(text), text, _kind(text), Standing.DOCUMENT)
 
 
+def fenced(text: str, language: str = "") -> str:
+    """`text` as a Markdown code block, which nothing in it can close."""
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}{language.replace('`', '')}\n{text}\n{fence}"
+
+
 def size(text: str) -> int:
     return len(text.encode(errors="replace"))
 
@@ -161,7 +167,8 @@ def _prose(text: str, blocks: Sequence[_Block], request: str, pasted: bool) -> C
     words = text[start:end]
     found = Candidate(start, end, words, _kind(words), Standing.FRAGMENT, "", introduction)
     if size(words) < SMALLEST_DRAFT:
-        return found if introduction and not pasted else None
+        standing = Standing.REVISION if size(words) >= SMALLEST_CODE else Standing.FRAGMENT
+        return replace(found, standing=standing) if introduction and not pasted else None
     is_draft = _is_paste(found) if pasted else _draft_score(found, request) >= 2
     return replace(found, standing=Standing.DOCUMENT if is_draft else Standing.REVISION)
 

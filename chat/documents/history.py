@@ -33,8 +33,16 @@ class History:
         return [version, *(each for each in own if each.pk not in self.rejected)]
 
     @property
+    def current_number(self) -> int:
+        return self.number(self.current)
+
+    @property
+    def current_parts(self) -> list[Version]:
+        return self.parts(self.current)
+
+    @property
     def tokens(self) -> int:
-        return sum(part.tokens for part in self.parts(self.current))
+        return sum(part.tokens for part in self.current_parts)
 
 
 def histories(documents: Collection[int]) -> dict[int, History]:

@@ -89,6 +89,8 @@ def name(found: Candidate, request: str) -> Name:
     ordered = [each for each in ordered if cues.WORK.is_in(each[:30])] + (
         ordered if ordering else []
     )
+    if not ordered and found.kind == "draft" and cues.GREETING.is_in(lines[0][:12]):
+        return Name(_tidy(lines[0].rstrip(",")), Source.INTRODUCTION)
     if ordered or len(request.split()) > 2:
         return Name(_tidy([*ordered, request][0]), Source.REQUEST)
     return Name(_tidy(found.text) or "…", Source.OPENING)

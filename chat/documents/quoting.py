@@ -41,7 +41,7 @@ def version_wanted(
     history: History, part: Version, *, optional: bool = False, kept: bool = False
 ) -> Wanted:
     """A version or an amendment. Its label is stored in receipts, so it quotes nobody."""
-    number, current = history.number(part), history.number(history.current)
+    number, current = history.number(part), history.current_number
     if part.amends_id:
         label = f"a later change to version {number}"
     else:
@@ -52,6 +52,12 @@ def version_wanted(
     return Wanted(
         part.message_id, part.depth, part.start, part.end, label, name, part.pk, optional, kept
     )
+
+
+def kept_size(history: History) -> int:
+    """The tokens that a document's current version takes in a request, with its labels."""
+    labelled = (version_wanted(history, part) for part in history.current_parts)
+    return history.tokens + sum(_overhead(each.name, each.label) for each in labelled)
 
 
 def quote(

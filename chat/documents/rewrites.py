@@ -20,6 +20,7 @@ from knowledge.search.words import terms
 THRESHOLD = 1.0
 MOST_FROM_READING = 0.7  # A score further below the threshold cannot reach it.
 MOST_READ = 4
+SMALLEST = 0.25  # of the size of the version that it replaces
 EMBEDDED_CHARACTERS = 700
 USUAL_COSINE = 0.4  # It stands in where there is no embedding model.
 
@@ -29,7 +30,7 @@ Reader = Callable[[Sequence[Known]], Sequence[str]]
 
 def rewritten(new: Arrival, known: Sequence[Known], read: Reader) -> Known | None:
     known = [each for each in known if (each.kind == "code") == (new.found.kind == "code")]
-    scores = _by_words(new, known)
+    scores = _by_words(new, [each for each in known if new.tokens >= SMALLEST * each.tokens])
     ranked = sorted(scores, key=scores.__getitem__, reverse=True)[:MOST_READ]
     if not (ranked := [each for each in ranked if scores[each] > THRESHOLD - MOST_FROM_READING]):
         return None

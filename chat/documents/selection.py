@@ -79,7 +79,7 @@ def for_turn(
         version_wanted(known[pk], part, kept=True)
         for pk in kept
         if pk in known
-        for part in known[pk].parts(known[pk].current)
+        for part in known[pk].current_parts
     ]
     wanted += [each for each in needed if each.depth < cutoff]
     looking_back = {history.document.pk for history in guessed} if reference else set()
@@ -152,12 +152,12 @@ def _asked(history: History, reference: references.Reference | None) -> list[Ver
         return [current]
     number = reference.number
     if number == references.PREVIOUS:
-        number = history.number(current) - 1
+        number = history.current_number - 1
     return list(dict.fromkeys([*history.versions[max(number - 1, 0) : number], current]))
 
 
 def _superseded(history: History, sent: Collection[int | None]) -> list[tuple[int, int, int]]:
-    standing = history.parts(history.current)
+    standing = history.current_parts
     return [
         (each.message_id, each.start, each.end)
         for each in (*history.versions, *history.amendments)

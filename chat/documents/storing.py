@@ -100,7 +100,7 @@ def forget_all(conversation: Conversation) -> None:
 def _erase(versions: QuerySet[Version], documents: Iterable[Document]) -> None:
     versions.delete()
     for document in documents:
-        events.context_changed(document.conversation_id)
+        events.chat_changed(document.conversation_id)
         if document.versions.exists():
             name_anew(document)
         else:

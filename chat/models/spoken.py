@@ -20,6 +20,11 @@ class Spoken(NamedTuple):
     text: str
 
 
+def joined(said: Iterable[str], text: str) -> str:
+    """A reply's words before each of its tool calls, and then its text."""
+    return "\n\n".join(filter(None, [*said, text]))
+
+
 def spoken(ids: Collection[int]) -> dict[int, Spoken]:
     said = defaultdict(list)
     calls = ToolCall.objects.filter(message__in=ids).exclude(said="")
@@ -29,6 +34,6 @@ def spoken(ids: Collection[int]) -> dict[int, Spoken]:
         "pk", "depth", "role", "created_at", "text"
     )
     return {
-        pk: Spoken(pk, depth, role, at, "\n\n".join(filter(None, [*said[pk], text])))
+        pk: Spoken(pk, depth, role, at, joined(said[pk], text))
         for pk, depth, role, at, text in rows
     }

@@ -1,6 +1,5 @@
 """Exports chats as JSON or Markdown, holding the text of one chat and one file at a time."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -12,9 +11,10 @@ from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 
 from chat.context.values import SLOTS, Role
+from chat.documents.extraction import fenced
 from chat.models import Conversation, Message
 from chat.models.locking import changing
-from chat.transfer import compactions
+from chat.transfer import compactions, documents
 from chat.transfer.formats import native
 from chat.transfer.values import Call, Chat, ExportedFile, LazyBytes, Node
 from knowledge.models import Blob
@@ -104,6 +104,7 @@ def _load(conversation: Conversation) -> Chat:
         data = LazyBytes(file.size, partial(_bytes_of, file.pk))
         chat.files.append(ExportedFile(str(file.pk), file.name, data, file.excluded, file.searched))
     compactions.load(conversation, chat)
+    documents.load(conversation, chat)
     return chat
 
 
@@ -162,11 +163,6 @@ def _blocks(chat: Chat) -> Iterator[str]:
         for call in node.calls:
             if call.said:
                 yield call.said
-            yield _fenced(f"{call.name}({call.arguments})\n\n{call.result}")
+            yield fenced(f"{call.name}({call.arguments})\n\n{call.result}")
         if node.text:
             yield node.text
-
-
-def _fenced(text: str) -> str:
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return f"{fence}\n{text}\n{fence}"

@@ -24,6 +24,7 @@ from chat.runtime.errors import Refusal
 from chat.tools import results
 from chat.tools.records import new_call
 from chat.transfer import compactions
+from chat.transfer.documents import DocumentImport
 from chat.transfer.history import History, identity
 from chat.transfer.values import Call, Chat, Node
 from knowledge import actions, tokens
@@ -71,6 +72,9 @@ class ChatImport:
 
     def store(self) -> None:
         self._count()
+        # Messages that extend a chat are searched for documents as if they had been written here.
+        whole = len(self.nodes) == len(self.chat.nodes)
+        documents = DocumentImport(self.conversation, self.chat, self.history) if whole else None
         version = self.conversation.version
         with transaction.atomic():
             if self.is_first:
@@ -80,6 +84,8 @@ class ChatImport:
                 if self.conversation.version != version + 1:
                     raise Overtaken
                 self._write()
+                if documents:
+                    documents.store()
 
     def _count(self) -> None:
         history, now = self.history, timezone.now()

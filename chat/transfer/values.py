@@ -10,11 +10,14 @@ from datetime import datetime
 from hashlib import blake2b
 from typing import Annotated, Literal
 
-from annotated_types import Interval
+from annotated_types import Interval, MaxLen, Predicate
 
 from chat.context.planner import Step
 from chat.context.summaries import Topic
 from chat.context.values import SLOTS, Role
+from chat.documents.naming import Source
+from chat.models import Version
+from chat.models.spoken import joined
 
 VERSION = 1
 
@@ -79,6 +82,11 @@ class Node:
     files: list[str | None] = field(default_factory=list)
     calls: list[Call] = field(default_factory=list)
 
+    @property
+    def words(self) -> str:
+        """The text that spans refer to."""
+        return joined((call.said for call in self.calls), self.text)
+
 
 @dataclass(slots=True)
 class ExportedPin:
@@ -141,6 +149,29 @@ class ExportedCompaction:
 
 
 @dataclass(slots=True)
+class ExportedVersion:
+    key: str
+    message: str
+    start: Count
+    end: Count
+    kind: Annotated[str, Predicate(Version.Kind.values.__contains__)]
+    language: Annotated[str, MaxLen(30)] = ""
+    amends: str | None = None
+    marked: bool = False
+    rejected_by: str | None = None
+
+
+@dataclass(slots=True)
+class ExportedDocument:
+    """A version comes before its amendments."""
+
+    name: Annotated[str, MaxLen(200)]
+    naming: Annotated[int, Interval(ge=min(Source), le=max(Source))]
+    versions: list[ExportedVersion]
+    kept: bool = False
+
+
+@dataclass(slots=True)
 class Chat:
     """Parents come before their children. Without a `key`, a chat is known by what it says."""
 
@@ -159,6 +190,8 @@ class Chat:
     pieces: list[ExportedPiece] = field(default_factory=list)
     summaries: list[ExportedSummary] = field(default_factory=list)
     compactions: list[ExportedCompaction] = field(default_factory=list)
+    documents: list[ExportedDocument] = field(default_factory=list)
+    documents_found_through: str | None = None  # Later messages are still to be searched.
     # The keys that a reply had in exports that were taken before it ended. Never exported.
     earlier_keys: dict[str, list[str]] = field(default_factory=dict)
 

@@ -4,6 +4,7 @@ import "./announce.js";
 import "./commands.js";
 import "./composer.js";
 import "./copy.js";
+import "./documents.js";
 import "./drawers.js";
 import "./editor.js";
 import "./live.js";

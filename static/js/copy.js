@@ -1,4 +1,4 @@
-// Copies a code block, or the message whose source is at the address in data-copy.
+// Copies a code block, or the text whose source is at the address in data-copy.
 
 import { announce } from "./announce.js";
 
@@ -25,7 +25,7 @@ async function write(text) {
 }
 
 document.addEventListener("click", async ({ target }) => {
-  const button = target.closest("#timeline [data-copy]");
+  const button = target.closest(":is(#timeline, #viewer) [data-copy]");
   if (!button) return;
   await write(source(button));
   announce(button.dataset.done);

@@ -68,6 +68,10 @@ def records(owner, model):
     Blob.objects.create(file=file, data=SECRET.encode(), picture=b"-", picture_type="image/png")
     make(chats.Attachment, conversation=chat, message=question, file=file, position=0)
     make(chats.Pin, **said)
+    document = make(chats.Document, conversation=chat, name=SECRET, naming=0)
+    span = {"message": reply, "depth": 1, "start": 0, "end": 9, "tokens": 3, "kind": "draft"}
+    make(chats.Version, conversation=chat, document=document, **span)
+    make(chats.Enclosure, conversation=chat, message=reply)
     call = {"name": "look", "arguments": "{}", "call_tokens": 1, "sent": SECRET, "status": "done"}
     make(chats.ToolCall, conversation=chat, message=reply, position=1, round=0, **call)
     summary = make(chats.Summary, end=1, written=True, tokens=1, **said)

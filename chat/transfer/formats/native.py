@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from pydantic import TypeAdapter
 
 PART = "longthread"
+MOST_SPANNED = 3  # times the text of the messages, by all the versions of documents together
 
 
 def write(chat: Chat) -> Iterator[str]:
@@ -48,6 +49,7 @@ def read(record: dict[str, Any], report: Report) -> Chat:
         )
     chat = _validated(record[PART])
     _check_memory(chat, _depths(chat))
+    _check_documents(chat)
     if _words(record["messages"]) != _words(plain.messages(chat)):
         report.skip(Skip.EDITED)
         return plain.read(record, report)
@@ -120,6 +122,27 @@ def _check_memory(chat: Chat, depths: dict[str, int]) -> None:
         covered = one.summary is None or ends.get(one.summary) == one.summary_reach
         shown = one.shown_after <= deepest and _is_utc(one.created_at)
         _require(tied and covered and shown, f"compaction {one.key}")
+
+
+def _check_documents(chat: Chat) -> None:
+    """Each version is a span of a message, and each amendment is to a version of its document."""
+    lengths = {node.key: len(node.words) for node in chat.nodes}
+    _require(chat.documents_found_through in (None, *lengths), "documents_found_through")
+    spanned = sum(each.end - each.start for one in chat.documents for each in one.versions)
+    _require(spanned <= MOST_SPANNED * sum(lengths.values()), "documents")
+    for number, document in enumerate(chat.documents):
+        _require(bool(document.versions), f"document {number}")
+        whole: set[str | None] = {None}
+        keys = set()
+        for each in document.versions:
+            spans = each.start < each.end <= lengths.get(each.message, 0)
+            tied = each.amends in whole and (
+                each.rejected_by is None or each.rejected_by in lengths
+            )
+            _require(spans and tied and each.key not in keys, f"version {each.key}")
+            keys.add(each.key)
+            if each.amends is None:
+                whole.add(each.key)
 
 
 def _is_utc(at: datetime) -> bool:

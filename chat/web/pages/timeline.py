@@ -19,7 +19,7 @@ from chat.context.values import Cutoffs
 from chat.models import Attachment, Compaction, Conversation, Message, ToolCall
 from chat.models.compiled import compiled
 from chat.state import transcripts
-from chat.web.pages import sources
+from chat.web.pages import documents, sources
 
 PAGE = 20
 PAGE_CHARACTERS = 20_000
@@ -48,6 +48,7 @@ class Item:
     calls: list[ToolCall]
     versions: Versions | None
     sources: sources.Sources
+    documents: list[documents.Sent]
 
     @property
     def opening(self) -> str:
@@ -94,6 +95,7 @@ def items(conversation: Conversation, messages: Collection[Message]) -> list[Ite
     attachments, calls = _attachments(ids), _calls(ids)
     versions = _versions(conversation, messages)
     found = sources.of(conversation, messages)
+    sent = documents.sent_with(messages)
     return [
         Item(
             message,
@@ -101,6 +103,7 @@ def items(conversation: Conversation, messages: Collection[Message]) -> list[Ite
             [each for each in calls if each.message_id == message.pk],
             versions.get(message.pk),
             found[message.pk],
+            sent[message.pk],
         )
         for message in messages
     ]
