@@ -41,6 +41,7 @@ class ModelProfile:
     calibration: dict[str, Any]
     ready: bool
     summariser_id: int | None = None
+    reading_speed: float | None = None
 
     @property
     def window(self) -> int:
@@ -153,6 +154,7 @@ def profile_of(model: LanguageModel) -> ModelProfile:
         calibration=model.calibration,
         ready=ready,
         summariser_id=connection.summariser_id,
+        reading_speed=model.reading_speed,
     )
 
 

@@ -11,6 +11,9 @@ parser = argparse.ArgumentParser(
 parser.add_argument("folder", type=Path, help="it holds locomo/*.json, beam/1/… or both")
 parser.add_argument("--speed", action="store_true", help="time recall and search instead")
 parser.add_argument("--postgresql", action="store_true", help="on a server of its own")
+parser.add_argument("--keep", type=Path, help="a folder that keeps the indexed chats between runs")
+parser.add_argument("--windows", type=int, nargs="+", default=[4096, 8192, 32768])
+parser.add_argument("--brief", action="store_true", help="only just after a compaction")
 options = parser.parse_args()
 
 locomo = [chat for path in options.folder.glob("locomo/*.json") for chat in datasets.locomo(path)]
@@ -18,13 +21,13 @@ beam = list(datasets.beam(options.folder / "beam"))
 if not locomo and not beam:
     parser.error(f"{options.folder} has neither locomo/*.json nor beam/*/chat.json.")
 
-with scratch_site(4096, options.postgresql) as model:
+with scratch_site(4096, options.postgresql, options.keep) as model:
     from benchmarks.recall import quality, speed
 
-    model.window = max(quality.WINDOWS)
+    model.window = max(options.windows)
     if options.speed:
         speed.report(locomo or beam)
     else:
         for name, chats in (("LoCoMo", locomo), ("BEAM", beam)):
             if chats:
-                quality.report(name, chats)
+                quality.report(name, chats, options.windows, options.brief)

@@ -9,20 +9,19 @@ from benchmarks.recall import trials
 from benchmarks.recall.datasets import Chat, Probe
 from benchmarks.recall.scoring import Outcome
 
-WINDOWS = (4096, 8192)
 
-
-def report(name: str, chats: Iterable[Chat]) -> None:
+def report(name: str, chats: Iterable[Chat], windows: Sequence[int], brief: bool) -> None:
     results: dict[str, dict[int, list[Outcome]]] = defaultdict(lambda: defaultdict(list))
     for chat in chats:
-        conversation = trials.imported(chat)
-        for window in WINDOWS:
+        conversation = trials.stored(chat)
+        for window in windows:
             with override_settings(WINDOW=window):
-                results["Newest messages only"][window] += trials.newest_messages(chat, window)
                 results["Just compacted"][window] += trials.just_compacted(chat, conversation)
-                results["At 85% fill"][window] += trials.nearly_full(chat, conversation)
-    print(f"\n| {name} | Questions | {' | '.join(f'Window {window:,}' for window in WINDOWS)} |")
-    print("|---" * (2 + len(WINDOWS)) + "|")
+                if not brief:
+                    results["Newest messages only"][window] += trials.newest_messages(chat, window)
+                    results["At 85% fill"][window] += trials.nearly_full(chat, conversation)
+    print(f"\n| {name} | Questions | {' | '.join(f'Window {window:,}' for window in windows)} |")
+    print("|---" * (2 + len(windows)) + "|")
     for trial, by_window in results.items():
         _row(trial, by_window.values(), lambda probe: True)
     compacted = results["Just compacted"].values()

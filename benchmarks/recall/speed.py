@@ -12,6 +12,7 @@ from unittest.mock import patch
 from benchmarks.recall import trials
 from benchmarks.recall.datasets import Chat
 from chat import recall
+from chat.context.budget import Budget, reply_allowance
 from chat.context.values import Cutoffs, Entry, Transcript
 from chat.models import Conversation
 from chat.state import transcripts
@@ -20,7 +21,6 @@ from knowledge.search.embedding import Embedder
 
 SIZES = (5_000, 50_000, 45_000)  # 100,000 in all
 MESSAGES_A_DAY = 40
-ROOM = 4_000
 QUERIES = ("the", "and the you", "pot", "pottery class", "I went camping", "xylophonist")
 
 
@@ -35,8 +35,14 @@ def report(chats: Sequence[Chat]) -> None:
     print("|---|---|---|---|---|")
     for size, conversation in zip(SIZES[:2], conversations, strict=False):
         asked = [_asking(conversation, question) for question in questions]
-        finds = [partial(recall.find, conversation, transcript, ROOM) for transcript in asked]
-        _row(f"Recall in {size:,} messages", finds)
+        for window in (8_192, 32_768):
+            budget = Budget(window, reply_allowance(window), recalls=True)
+            find = partial(recall.recollect, conversation, further=False)
+            finds = [partial(find, each, budget, budget.room * 3 // 4) for each in asked]
+            _row(f"A look back in {size:,} messages, window {window:,}", finds)
+        said = [each.text for each in chats[0].messages[:100]]
+        finds = [partial(find, _asking(conversation, each), budget, budget.room) for each in said]
+        _row(f"An ordinary turn in {size:,} messages", finds)
     owner = conversations[0].owner_id
     searches = [partial(search.everywhere, owner, query) for query in QUERIES * 10]
     _row(f"Search of {sum(SIZES):,} messages", searches)
@@ -54,7 +60,8 @@ def _repeated(chats: Sequence[Chat], size: int) -> Chat:
 
 def _asking(conversation: Conversation, question: str) -> Transcript:
     tail = _tail(conversation)
-    entries = (*tail, Entry(0, tail[-1].depth + 1, "user", question, 0))
+    depth = tail[-1].depth + 1
+    entries = (*tail, Entry(0, depth, "user", question, 0), Entry(0, depth + 1, "assistant", "", 0))
     return Transcript(entries, cutoffs=Cutoffs(summary=tail[0].depth), open=True)
 
 

@@ -30,6 +30,11 @@ def imported(chat: Chat) -> Conversation:
     return conversation
 
 
+def stored(chat: Chat) -> Conversation:
+    """The chat, imported and indexed, unless an earlier run has kept it."""
+    return Conversation.objects.filter(title=chat.name).first() or imported(chat)
+
+
 def newest_messages(chat: Chat, window: int) -> Iterator[Outcome]:
     """The baseline: the most that a chat with a summary and a tail can keep word for word."""
     kept: list[str] = []

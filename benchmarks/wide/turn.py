@@ -10,7 +10,6 @@ from benchmarks.wide.costs import middle, once
 from benchmarks.wide.session import Session
 from chat import recall
 from chat.actions import messages
-from chat.context.values import Recollection
 from chat.replies import requests
 from chat.web.pages.tab import Growth
 
@@ -31,7 +30,7 @@ def stages(length):
 
 
 def _after_sending(session, reply, terms):
-    with patch.object(recall, "find", return_value=Recollection()) as find:
+    with patch.object(recall, "recollect", return_value={}) as find:
         yield "Prepare the request", partial(requests.prepare, reply, terms, None)
     yield "Recall", partial(recall.find, *find.call_args.args)
     yield "Draw the two messages", partial(session.tab.messages, [reply.parent_id, reply.pk])

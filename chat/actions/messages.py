@@ -80,7 +80,13 @@ def edit(message: Message, text: str, *, send_id: UUID | None = None) -> Message
 
 def regenerate(reply: Message) -> Message:
     with changing(reply.conversation):
-        return _new_version(reply)
+        return _new_version(reply, Terms())
+
+
+def look_further_back(reply: Message) -> Message:
+    """Answer again, with all the free room spent on recall."""
+    with changing(reply.conversation):
+        return _new_version(reply, Terms(looks_further=True))
 
 
 def retry(reply: Message, *, may_shorten: bool = False) -> Message:
@@ -99,7 +105,7 @@ def retry(reply: Message, *, may_shorten: bool = False) -> Message:
             _start(Message.objects.get(pk=reply.pk), Terms(may_shorten=may_shorten))
             events.messages_changed(conversation.pk, [reply.pk])
             return reply
-        again = _new_version(reply, may_shorten=may_shorten)
+        again = _new_version(reply, Terms(may_shorten=may_shorten))
         _copy_calls(reply, again)
         return again
 
@@ -109,7 +115,7 @@ def continue_reply(reply: Message) -> Message:
     with changing(reply.conversation):
         reply.refresh_from_db()
         longer = _new_version(
-            reply, text=reply.text, tokens=reply.tokens, reasoning=reply.reasoning
+            reply, Terms(), text=reply.text, tokens=reply.tokens, reasoning=reply.reasoning
         )
         _copy_calls(reply, longer)
         return longer
@@ -194,7 +200,7 @@ def _ask(
         send_id=send_id,
     )
     admitted = room.profile.ready and all(file.status != File.Status.READING for file in files)
-    reply = _reply_to(question, admitted=admitted)
+    reply = _reply_to(question, Terms(admitted))
     conversation.active_at, conversation.archived = timezone.now(), False
     conversation.returned_draft = ""
     conversation.time_zone = timezone.get_current_timezone_name()
@@ -224,11 +230,11 @@ def _question_of(reply: Message) -> Message:
     return question
 
 
-def _new_version(reply: Message, *, may_shorten: bool = False, **fields: Any) -> Message:
+def _new_version(reply: Message, terms: Terms, **fields: Any) -> Message:
     question = _question_of(reply)
     _branch_at(reply, Role.ASSISTANT)
     question.conversation = reply.conversation
-    version = _reply_to(question, may_shorten=may_shorten, **fields)
+    version = _reply_to(question, terms, **fields)
     branches.settle(reply.conversation)
     return version
 
@@ -242,15 +248,13 @@ def _copy_calls(old: Message, new: Message) -> None:
         call.messages.add(*quoted)
 
 
-def _reply_to(
-    question: Message, *, admitted: bool = True, may_shorten: bool = False, **fields: Any
-) -> Message:
+def _reply_to(question: Message, terms: Terms, **fields: Any) -> Message:
     conversation = question.conversation
     _check_replies_at_once(conversation)
     reply = conversation.messages.create(
         parent=question, depth=question.depth + 1, role=Role.ASSISTANT, **_running(), **fields
     )
-    _start(reply, Terms(admitted, may_shorten))
+    _start(reply, terms)
     return reply
 
 

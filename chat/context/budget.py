@@ -8,6 +8,12 @@ DEFAULT_THRESHOLD = 90  # percent
 # A corrected count is still an estimate, and recall fills a request to the brim.
 MARGIN = 0.03
 
+# Recall is graded by the likelihood that a turn looks back. It starts at FOLLOWS_ON, and from one
+# STEP above that it doubles with each further one.
+FOLLOWS_ON, STEP, LOOKS_BACK = 0.2, 0.075, 0.45
+ORDINARY_RECALL, USUAL_RECALL, MOST_RECALL = 280, 4_000, 32_000
+ORDINARY_SECONDS, LOOK_BACK_SECONDS, LEAST_LOOK_BACK = 1, 15, 1_200
+
 
 def reply_allowance(window: int, chosen: int | None = None) -> int:
     return min(chosen, window // 2) if chosen else min(window // 4, 8_192)
@@ -22,6 +28,7 @@ class Budget:
     calibration: Calibration = field(default_factory=Calibration)
     threshold: int = DEFAULT_THRESHOLD
     automatic: bool = True  # whether the chat shortens itself
+    reading_speed: float | None = None  # the model's tokens a second, once that is known
     recalls: bool = False
     ceiling: int | None = None  # after an overflow: what the next try must stay within
 
@@ -41,8 +48,22 @@ class Budget:
         """What the meter shows as 100%."""
         return self.room - self.recall_floor if self.recalls else self.room
 
-    def recall_room(self, used: int) -> int:
-        return max(0, min(self.room - used, 4_000))
+    def recall_room(self, likelihood: float) -> int:
+        """The tokens of recall for a turn that looks back with this `likelihood`."""
+        if likelihood < FOLLOWS_ON:
+            return 0
+        doublings = max(likelihood - FOLLOWS_ON - STEP, 0) / STEP
+        most = min(max(self.room // 2, USUAL_RECALL), MOST_RECALL)
+        return min(int(ORDINARY_RECALL * 2**doublings), most)
+
+    def recall_price(self, likelihood: float) -> int:
+        """The tokens of recall that the server reads in the time that such a turn may take."""
+        if not self.reading_speed:
+            return self.room
+        speed = self.reading_speed / self.calibration.ratio
+        if likelihood < LOOKS_BACK:
+            return int(ORDINARY_SECONDS * speed)
+        return max(int(LOOK_BACK_SECONDS * speed), LEAST_LOOK_BACK)
 
     @property
     def carrying_room(self) -> int:

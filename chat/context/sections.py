@@ -134,6 +134,7 @@ class Recall(Section):
         recalled: list[Reference]
         unsent_files: list[int]
         cut_short: NotRequired[bool]
+        above: NotRequired[list[Reference]]
         # Each reply whose recall is in the request, this one included, and the size of that.
         carried: NotRequired[list[tuple[int, int]]]
         searched: NotRequired[list[int]]  # the files that they quote
@@ -149,6 +150,7 @@ class Recall(Section):
             "recalled": [passage.reference for passage in own.passages],
             "unsent_files": list(own.unsent_files),
             "cut_short": own.cut_short,
+            "above": list(own.above),
             "carried": [
                 (reply.id, found[question.id].tokens)
                 for question, reply in pairwise(transcript.entries)

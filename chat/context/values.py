@@ -163,6 +163,7 @@ class Recollection:
     tokens: int = 0
     unsent_files: tuple[int, ...] = ()
     cut_short: bool = False  # more was found than a slow server could read in time
+    above: tuple[Reference, ...] = ()  # the documents that it needs, and an earlier turn carries
 
 
 @dataclass(frozen=True, slots=True)

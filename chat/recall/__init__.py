@@ -1,17 +1,20 @@
 """Bringing back a chat's exact older words, and the passages of its searched files."""
 
-from chat.recall.finding import find, search
+from chat.recall.carrying import recollect
+from chat.recall.finding import search
 from chat.recall.indexing import embed_chat, forget, forget_all, index, index_chat, resume, warm
 from chat.recall.quoting import quote, recollections
+from chat.recall.scope import origin_of
 
 __all__ = [
     "embed_chat",
-    "find",
     "forget",
     "forget_all",
     "index",
     "index_chat",
+    "origin_of",
     "quote",
+    "recollect",
     "recollections",
     "resume",
     "search",

@@ -1,112 +1,201 @@
-"""What a question brings back."""
+"""What a question brings back: nothing for small talk, and much for a look back."""
 
 from collections.abc import Sequence
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import PurePath
 
 import numpy as np
-from django.conf import settings
 from django.utils import timezone
 
+from chat import documents
 from chat.context import recalled
-from chat.context.values import Cutoffs, FileUse, Recalled, Recollection, Reference, Transcript
-from chat.models import Conversation
-from chat.recall.indexing import caught_up
+from chat.context.budget import FOLLOWS_ON, Budget
+from chat.context.values import Cutoffs, Entry, Recalled, Reference, Transcript
+from chat.models import Conversation, Piece, Summary
+from chat.recall import scope as scopes
 from chat.recall.quoting import quote
+from chat.recall.scope import Scope
 from knowledge import tokens
-from knowledge.models import KnowledgeBase
-from knowledge.search import embedding, questions
-from knowledge.search.choosing import Labels, choose, files_about
-from knowledge.search.index import Index, Mask
-from knowledge.search.loading import index_of
+from knowledge.search import embedding, need, questions
+from knowledge.search.choosing import Labels, Search, choose, files_about
+from knowledge.search.index import Mask, Scores
 from knowledge.search.questions import Question
-from knowledge.search.words import terms
+from knowledge.search.words import substance, terms
 
 # "Assistant:", "2027-01-02" and "File: annual report.pdf, page 150", each with its line break.
 LABELS = Labels(source=2, day=7, file=14)
 FOLLOWED_CHARACTERS = 500  # How much of each message of the turn before a follow-up is read.
-END = 2**63 - 1
+MOST_FOLLOW_UP_WORDS = 4
+# What is added to the log-odds of a message that a summary cites, or that is of a named day.
+CITED, ON_THE_DAY, ONLY_THE_DAY = 2.0, 4.0, 12.0
+MOST_PIECES = 200
+# A question that touches on a searched file is given the room of a look back this likely.
+ABOUT_A_FILE = 0.6
 
 
-def find(conversation: Conversation, transcript: Transcript, room: int) -> Recollection:
-    """Passages for the transcript's last question, which take at most `room` tokens as rendered."""
-    entries, cutoffs = transcript.entries, transcript.cutoffs
-    asked = [number for number, entry in enumerate(entries) if entry.role == "user"]
-    if not asked or not (
-        cutoffs.summary
-        or cutoffs.files
-        or conversation.attachments.filter(file__searched=True).exists()
-    ):
-        return Recollection()
-    base = caught_up(conversation, before=entries[0].id)
-    index = index_of(base)
-    turn_before = entries[: asked[-1]][-2:]
-    before = "\n".join(entry.text[:FOLLOWED_CHARACTERS] for entry in turn_before)
-    readings = _readings(base, entries[asked[-1]].text, before)
-    searched, removed = _files(conversation, cutoffs)
-    allowed = _allowed(conversation, index, cutoffs.summary, searched)
-    passages = _passages(index, allowed, readings, room)
-    size = tokens.count(recalled.render(passages))
-    return Recollection(passages, size, _unsent(index, readings[0][0], removed))
+@dataclass(frozen=True, slots=True)
+class Found:
+    documents: tuple[Recalled, ...] = ()
+    passages: tuple[Recalled, ...] = ()  # the best first
+    likelihood: float = 0  # that the turn looks back
+    unsent_files: tuple[int, ...] = ()
+
+
+def find(
+    conversation: Conversation, transcript: Transcript, budget: Budget, free: int, *, sure: bool
+) -> Found:
+    """Passages for the question being answered, within `free` tokens. `sure` spends them all."""
+    *earlier, asked, _reply = transcript.entries
+    before, cutoffs = earlier[-2:], transcript.cutoffs
+    select = partial(
+        documents.for_turn,
+        conversation,
+        asked.text,
+        "\n".join(entry.text for entry in before),
+        cutoffs.summary,
+        free - _frame(),
+        question_id=asked.id,
+        budget=budget,
+    )
+    if not budget.recalls and not cutoffs.files:
+        return Found(select(vector=None).passages)
+    scope = scopes.of(conversation, cutoffs, before=transcript.entries[0].id, asked_at=asked.depth)
+    question = _parse(asked.text, scope)
+    selection = select(vector=question.vector)
+    readings = [(question, 1.0), *_as_follow_up(asked.text, before, scope)]
+    days = question.days_ago + (question.periods if not question.has_subject else ())
+    named_days = scope.said_during(days if question.asks or question.about_past else ())
+    likelihood = 1.0 if sure else _likelihood(scope, readings, before, asked, named_days)
+    room = min(free - size_of(selection.passages), free if sure else budget.recall_room(likelihood))
+    passages: tuple[Recalled, ...] = ()
+    if room > _frame():
+        boosts = named_days * np.float32(ON_THE_DAY if question.has_subject else ONLY_THE_DAY)
+        boosts += _cited(conversation, scope, transcript, question)
+        if not question.has_subject and (named_days.any() or question.about_whole):
+            readings = [(replace(question, terms=(), vector=None), 1.0)]
+        sent = ((each.message_id or 0, each.start, each.end) for each in selection.passages)
+        allowed = scope.old & ~scope.within([*selection.superseded, *sent])
+        passages = _passages(Search(scope.index, allowed, readings, boosts, sure), room)
+    return Found(selection.passages, passages, likelihood, _unsent(scope, question))
 
 
 def search(conversation: Conversation, query: str, room: int) -> tuple[Recalled, ...]:
-    """Like `find`, over the whole of the current branch."""
-    base = caught_up(conversation, before=END)
-    index = index_of(base)
-    searched, _ = _files(conversation, Cutoffs())
-    allowed = _allowed(conversation, index, END, searched)
-    return _passages(index, allowed, _readings(base, query, before=""), room)
+    """Passages for `query` from the whole branch, whatever the request holds."""
+    scope = scopes.of(conversation, Cutoffs(summary=scopes.END), before=2**63 - 1)
+    question = _parse(query, scope)
+    boosts = scope.said_during(question.days_ago) * np.float32(ON_THE_DAY)
+    return _passages(Search(scope.index, scope.old, [(question, 1.0)], boosts), room)
 
 
-def _readings(base: KnowledgeBase, text: str, before: str) -> list[tuple[Question, float]]:
-    embedded = base.last_embedded and base.embedding_model == settings.EMBEDDING_MODEL
-    embedder = embedding.at_hand() if embedded else None
-    return questions.readings(text, before, embedder, timezone.now().date())
+def size_of(passages: Sequence[Recalled]) -> int:
+    return tokens.count(recalled.render(passages))
 
 
-def _files(conversation: Conversation, cutoffs: Cutoffs) -> tuple[list[int], dict[int, str]]:
-    """The searched files, and the names of the removed ones."""
-    uses = [(file, file.use_under(cutoffs)) for file in conversation.attachments.placed()]
-    searched = [file.id for file, use in uses if use is FileUse.SEARCHED]
-    return searched, {file.id: file.name for file, use in uses if use is FileUse.REMOVED}
+def within(best_first: Sequence[Recalled], room: int) -> tuple[tuple[Recalled, ...], int]:
+    """The first of these passages that `room` holds as rendered, and their size."""
+    passages = list(best_first)
+    while (size := size_of(passages)) > room:
+        while size > room and passages:
+            size -= tokens.count(passages.pop().text) + LABELS.source
+    return tuple(passages), size
 
 
-def _allowed(conversation: Conversation, index: Index, depth: int, files: list[int]) -> Mask:
-    """The passages of this branch before `depth`, and of `files`."""
-    others = conversation.messages.filter(on_branch=False, depth__lt=depth)
-    elsewhere = np.isin(index["source"], list(others.values_list("pk", flat=True)))
-    messages = (index["source"] > 0) & (index["rank"] < depth) & ~elsewhere
-    return messages | np.isin(index["file"], files)
+def _parse(text: str, scope: Scope) -> Question:
+    embedder = embedding.at_hand() if scope.embedded else None
+    return questions.parse(text, embedder, timezone.localdate())
 
 
-def _unsent(index: Index, question: Question, removed: dict[int, str]) -> tuple[int, ...]:
-    if not removed:
+def _as_follow_up(text: str, before: Sequence[Entry], scope: Scope) -> list[tuple[Question, float]]:
+    """A short question read with the turn `before` it. The less it says, the likelier that is."""
+    said = substance(text[: questions.MOST_CHARACTERS])
+    if not before or said > MOST_FOLLOW_UP_WORDS:
+        return []
+    together = "\n".join([*(entry.text[:FOLLOWED_CHARACTERS] for entry in before), text])
+    both = _parse(together, scope)
+    return [(Question(both.terms, both.vector), min(0.7, 8 ** (2 - said)))]
+
+
+def _likelihood(
+    scope: Scope,
+    readings: Sequence[tuple[Question, float]],
+    before: Sequence[Entry],
+    asked: Entry,
+    named_days: Mask,
+) -> float:
+    """How likely the turn is to look back."""
+    index, question = scope.index, readings[0][0]
+    if not scope.old.any():
+        return 0
+    if named_days.any() and (question.about_past or not question.has_subject):
+        return 1
+    if question.about_whole and not question.has_subject:
+        return 1
+    ends = (questions.ends(entry.text, questions.MOST_CHARACTERS) for entry in before)
+    likelihood = need.likelihood(index, scope.old, scope.kept, set(terms(" ".join(ends))), question)
+    if not question.has_subject and not question.about_past:
+        follows = question.asks and need.matches_well(index, scope.old, readings[-1][0])
+        likelihood = FOLLOWS_ON if follows else 0
+    searched = set(index["file"][scope.old].tolist()) - {0} if index["file"].any() else set()
+    just_attached = any(file.id in searched for file in asked.files)
+    if just_attached or (
+        searched and need.touches(index, scope.old & (index["file"] > 0), question)
+    ):
+        return max(likelihood, ABOUT_A_FILE)
+    return likelihood
+
+
+def _cited(
+    conversation: Conversation, scope: Scope, transcript: Transcript, question: Question
+) -> Scores:
+    """A boost for the messages that the summary's matching lines cite.
+
+    For a question about the whole chat, those are all the lines of the pieces before merging.
+    """
+    rows: list[Piece] | list[Summary]
+    if question.about_whole and not question.has_subject:
+        unmerged = conversation.pieces.filter(last__on_branch=True, merged=False)
+        ids = list(unmerged.order_by("start").values_list("pk", flat=True))
+        rows = list(unmerged.filter(pk__in=ids[:: len(ids) // MOST_PIECES + 1]))
+        lines = [line for row in rows for line in row.statements]
+    else:
+        rows = list(Summary.objects.filter(pk=(transcript.summary and transcript.summary.id) or 0))
+        wanted = set(question.terms)
+        enough = max(len(wanted) / 2, min(len(wanted), 2), 1)
+        lines = [
+            line
+            for row in rows
+            for line in row.statements
+            if len(wanted.intersection(terms(line.text))) >= enough
+        ]
+    # A line that spans more than a turn cites nothing in particular.
+    depths = {
+        each for line in lines if line.last - line.first < 2 for each in (line.first, line.last)
+    }
+    return scope.at_depths(depths) * np.float32(CITED)
+
+
+def _unsent(scope: Scope, question: Question) -> tuple[int, ...]:
+    """The removed files that the question names, or is about."""
+    if not scope.removed:
         return ()
-    names = {pk: set(terms(PurePath(name).stem)) for pk, name in removed.items()}
+    names = {pk: set(terms(PurePath(name).stem)) for pk, name in scope.removed.items()}
     named = {pk for pk, name in names.items() if name and name.issubset(question.terms)}
-    return tuple(sorted(named | files_about(index, question, removed)))
+    return tuple(sorted(named | files_about(scope.index, question, scope.removed)))
 
 
-def _passages(
-    index: Index, allowed: Mask, readings: Sequence[tuple[Question, float]], room: int
-) -> tuple[Recalled, ...]:
-    """Choosing only estimates the labels, so the text is counted and the least relevant may go."""
-    excerpts = choose(index, allowed, readings, room - _frame(), LABELS)
-    best_first = list(
-        quote(
-            Reference(message_id=each.source, file_id=each.file, start=each.start, end=each.end)
-            for each in excerpts
-        )
+def _passages(search: Search, room: int) -> tuple[Recalled, ...]:
+    """The best passages that `room` holds, with those of one message side by side."""
+    excerpts = choose(search, room - _frame(), LABELS)
+    quoted = quote(
+        Reference(message_id=each.source, file_id=each.file, start=each.start, end=each.end)
+        for each in excerpts
     )
-    while True:
-        ordered = sorted(best_first, key=lambda p: (p.message_id or 0, p.file_id or 0, p.start))
-        passages = tuple(recalled.joined(ordered))
-        excess = tokens.count(recalled.render(passages)) - room
-        if excess <= 0 or not passages:
-            return passages
-        while excess > 0 and best_first:
-            excess -= tokens.count(best_first.pop().text) + LABELS.source
+    passages, _size = within(quoted, room)  # Choosing only estimates the labels.
+    places = dict.fromkeys((each.message_id, each.source) for each in passages)
+    ranks = {place: rank for rank, place in enumerate(places)}
+    joined = recalled.joined(recalled.in_order(passages))
+    return tuple(sorted(joined, key=lambda each: ranks[each.message_id, each.source]))
 
 
 @cache

@@ -8,6 +8,7 @@ from typing import Any
 
 from django.utils import timezone
 
+from chat import documents
 from chat.context.values import Recalled, Recollection, Reference
 from chat.models import Message
 from chat.models.spoken import spoken
@@ -31,6 +32,7 @@ def recollections(reply_ids: Collection[int]) -> tuple[dict[int, Recollection], 
             dict(receipt.get("carried", [])).get(pk, 0),
             tuple(receipt["unsent_files"]),
             receipt.get("cut_short", False),
+            tuple(receipt.get("above", [])),
         )
         for pk, question, receipt in rows
     }
@@ -42,6 +44,9 @@ def _quoted(references: list[Reference]) -> list[Recalled | None]:
     file_ids = {pk for each in references if (pk := each["file_id"])}
     files = File.objects.only("name", "places", "text").in_bulk(file_ids)
 
+    version_ids = {pk for each in references if (pk := each.get("version_id"))}
+    names = documents.names(version_ids) if version_ids else {}
+
     def passage(reference: Reference) -> Recalled | None:
         start, end = reference["start"], reference["end"]
         found = Recalled(
@@ -49,7 +54,10 @@ def _quoted(references: list[Reference]) -> list[Recalled | None]:
         )
         if message := messages.get(reference["message_id"] or 0):
             at, text = timezone.localtime(message.at), message.text[start:end]
-            found = replace(found, text=text, message_id=message.id, role=message.role, at=at)
+            name = names.get(found.version_id or 0, "")
+            found = replace(
+                found, text=text, message_id=message.id, role=message.role, at=at, source=name
+            )
         elif file := files.get(reference["file_id"]):
             text, source = file.text[start:end], _citation(file, start)
             found = replace(found, text=text, file_id=file.pk, source=source)

@@ -26,6 +26,7 @@ Wait = Message.Wait
 class Terms:
     admitted: bool = True  # False while its files were unread, or the window unknown
     may_shorten: bool = False  # even if the chat does not shorten itself
+    looks_further: bool = False  # recall takes all the free room
     limit: Limit | None = None
 
 
@@ -89,7 +90,7 @@ def _prepare(reply: Message, terms: Terms, earlier: Prepared | None) -> Prepared
             )
             % {"model": state.profile.name}
         )
-    return build(conversation, state)
+    return _build(conversation, state, terms)
 
 
 def _obstacle(reply: Message, terms: Terms) -> Message.Wait | None:
@@ -120,18 +121,11 @@ def _summary_on_its_way(conversation: Conversation) -> bool:
     return job.asked is not None and job.status == SummaryJob.Status.WRITING
 
 
-def build(conversation: Conversation, state: ContextState) -> Prepared:
+def _build(conversation: Conversation, state: ContextState, terms: Terms) -> Prepared:
     """Add what the question recalls, and assemble the request."""
-    transcript, question = state.transcript, state.transcript.entries[-2]
-    free = state.budget.recall_room(state.size)
-    found = transcript.recollections.get(question.id)
-    if found is None or found.tokens > free:
-        found = recall.find(conversation, transcript, free)
-    carried = {**transcript.recollections, question.id: found}
-    if sum(each.tokens for each in carried.values()) > state.budget.room - state.size:
-        carried = {question.id: found}
-    transcript = replace(
-        transcript, recollections={k: v for k, v in carried.items() if v.tokens or v is found}
+    budget, free = state.budget, state.budget.room - state.size
+    found = recall.recollect(
+        conversation, state.transcript, budget, free, further=terms.looks_further
     )
-    request = assemble(transcript, state.budget.reply)
-    return Prepared(request, replace(state, transcript=transcript))
+    transcript = replace(state.transcript, recollections=found)
+    return Prepared(assemble(transcript, budget.reply), replace(state, transcript=transcript))

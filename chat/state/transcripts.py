@@ -6,7 +6,7 @@ from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
-from chat import connections, tools
+from chat import connections, recall, tools
 from chat.connections import ModelProfile
 from chat.context import meter, sections, sizes
 from chat.context.budget import Budget, reply_allowance
@@ -82,7 +82,8 @@ def under(
     summary = compaction.summary if compaction else None
     staged, searched = _loose_files(conversation)
     budget_ = replace(
-        budget(conversation, profile, limit), recalls=cutoffs_.summary > 0 or bool(searched)
+        budget(conversation, profile, limit),
+        recalls=bool(cutoffs_.summary or searched or recall.origin_of(conversation)),
     )
     loader = Loader(
         conversation, cutoffs_, budget_.room, profile.sees_images, words, conversation.zone
@@ -127,6 +128,7 @@ def budget(conversation: Conversation, profile: ModelProfile, limit: Limit | Non
         calibration(conversation, profile),
         conversation.threshold,
         conversation.shortens_itself,
+        profile.reading_speed,
         ceiling=limit.ceiling if limit else None,
     )
 

@@ -2,9 +2,11 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 import numpy as np
 
+from knowledge.search import revisions
 from knowledge.search.index import Index, Mask, Positions, Scores
 from knowledge.search.questions import Question
 from knowledge.search.ranking import Ranking, Units, rank
@@ -17,6 +19,10 @@ WHOLE_SHARE = 0.5  # Of a text that would take more of the room, only a passage 
 THRIFT = 0.5  # The power of its tokens that a text's probability is divided by.
 FAINTEST = 9.0  # Room is left unused rather than spent on what is e⁹ times less likely.
 MOST_CANDIDATES = 300
+REVISIONS = 300  # Tokens for the later words that may revise the best match.
+MOST_REVISIONS = 20
+STRETCHES = 12  # A question about the whole draws on each.
+SAME_SUBJECT, AS_CLOSE = 0.25, 0.1  # A file matches from this cosine, if nothing is much closer.
 SMALLEST = 12  # Tokens that are not worth looking further for.
 
 
@@ -37,46 +43,79 @@ class Labels:
     file: int
 
 
-def choose(
-    index: Index,
-    allowed: Mask,
-    readings: Sequence[tuple[Question, float]],
-    room: int,
-    labels: Labels,
-) -> list[Excerpt]:
-    """Excerpts that fit `room`, the best first. Each reading of the question has a likelihood."""
-    units = Units(index, allowed)
+@dataclass(frozen=True, slots=True)
+class Search:
+    index: Index
+    allowed: Mask
+    readings: Sequence[tuple[Question, float]]  # each with its likelihood, the plain one first
+    boosts: Scores  # added to each passage's log-odds
+    thorough: bool = False  # Even what is very unlikely is worth the room.
+
+
+def choose(search: Search, room: int, labels: Labels) -> list[Excerpt]:
+    """Excerpts that fit `room`, the best first, each followed by what may revise it."""
+    units = Units(search.index, search.allowed)
     if not len(units):
         return []
-    ranking = _mixed([(rank(units, question), weight) for question, weight in readings])
-    basket = _Basket(units, labels)
-    for number, passage in enumerate(_top(ranking.passages, CLOSEST)):
-        if number:
-            basket.add(passage, passage + 1, int(room * CLOSEST_SHARE))
-        elif not basket.add_unit(units.of_passage[passage], int(room * WHOLE_SHARE)):
-            basket.add(passage, passage + 1, room)
+    question, faintest = search.readings[0][0], np.inf if search.thorough else FAINTEST
+    ranking = _mixed([(rank(units, each, search.boosts), p) for each, p in search.readings])
     worth = ranking.units - (THRIFT * np.log(units.tokens + 4)).astype(np.float32)
-    for unit in _top(worth, MOST_CANDIDATES):
-        first, last = units.bounds[unit : unit + 2].tolist()
-        taken = units.tokens[unit] <= room * WHOLE_SHARE and basket.add(first, last, room)
-        if not taken:
-            best = first + int(ranking.passages[first:last].argmax())
-            basket.add(best, best + 1, room)
+    basket = _Basket(units, labels)
+    if question.terms or question.vector is not None:
+        _add_best_match(basket, ranking, worth, question, room)
+    candidates = _top(worth, MOST_CANDIDATES + room // 40, faintest)
+    if question.about_whole:
+        candidates = _spread(worth, faintest, evenly=not question.has_subject)
+    for unit in candidates:
+        basket.add_best(unit, ranking.passages, int(room * WHOLE_SHARE), room)
         if room - basket.spent < SMALLEST:
             break
     return basket.excerpts()
 
 
+def _add_best_match(
+    basket: "_Basket", ranking: Ranking, worth: Scores, question: Question, room: int
+) -> None:
+    """Take the closest passages, the likeliest statement, and what may revise that."""
+    units = basket.units
+    for number, passage in enumerate(_top(ranking.passages, CLOSEST, FAINTEST)):
+        if number:
+            basket.add(passage, passage + 1, int(room * CLOSEST_SHARE))
+        elif not basket.add_unit(units.of_passage[passage], int(room * WHOLE_SHARE)):
+            basket.add(passage, passage + 1, room)
+    limit = min(basket.spent + min(room // 2, REVISIONS + room // 20), room)
+    for unit in _top(worth, 1, FAINTEST):  # before its revisions, which make no sense alone
+        basket.add_best(unit, ranking.passages, int(room * WHOLE_SHARE), limit)
+    likeness = revisions.likeness(units, ranking, question)
+    for unit in _top(units.best(likeness), MOST_REVISIONS, np.inf):
+        basket.add_best(unit, likeness, revisions.LONGEST_STATEMENT, limit)
+
+
 def files_about(index: Index, question: Question, files: Collection[int]) -> set[int]:
-    """Those of `files` that have the page asked for, or half the question's words in a passage."""
+    """Those of `files` with a passage that has the question's page, meaning or half its words."""
     shared = np.zeros(len(index), np.int32)
     for found in index.occurrences(question.terms):
         shared[found] += 1
-    wanted = max(len(question.terms) / 2, 2 if len(question.terms) > 1 else 1)
-    matching = np.concatenate(
-        [np.flatnonzero(shared >= wanted), *index.occurrences(question.places)]
-    )
+    matching = shared >= max(len(question.terms) / 2, 2 if len(question.terms) > 1 else 1)
+    for found in index.occurrences(question.places):
+        matching[found] = True
+    if question.vector is not None and question.has_subject:
+        cosines = np.nan_to_num(index.similarity(question.vector))
+        matching |= cosines >= max(SAME_SUBJECT, cosines.max(initial=0) - AS_CLOSE)
     return set(files) & set(index["file"][matching].tolist())
+
+
+def _spread(worth: Scores, faintest: float, *, evenly: bool) -> list[int]:
+    """The units by worth, with each stretch of the whole lifted towards the best stretch."""
+    size = -(-len(worth) // STRETCHES)
+    stretches = [
+        [start + unit for unit in _top(worth[start : start + size], MOST_CANDIDATES, faintest)]
+        for start in range(0, len(worth), size)
+    ]
+    if evenly:
+        return [unit for row in zip_longest(*stretches) for unit in row if unit is not None]
+    lifted = {unit: worth[unit] - worth[units[0]] / 2 for units in stretches for unit in units}
+    return sorted(lifted, key=lifted.__getitem__, reverse=True)
 
 
 def _mixed(rankings: list[tuple[Ranking, float]]) -> Ranking:
@@ -86,9 +125,9 @@ def _mixed(rankings: list[tuple[Ranking, float]]) -> Ranking:
     )
 
 
-def _top(scores: Scores, most: int) -> list[int]:
-    """The highest first, and of equals the newest."""
-    kept: Positions = np.flatnonzero(scores > scores.max() - FAINTEST)
+def _top(scores: Scores, most: int, faintest: float) -> list[int]:
+    """Where the highest scores are, down to `faintest` below the best. Of equals, the newest."""
+    kept: Positions = np.flatnonzero(scores > scores.max() - faintest)
     if len(kept) > most:
         least = np.partition(scores[kept], -most)[-most]
         kept = kept[scores[kept] >= least]
@@ -106,6 +145,13 @@ class _Basket:
     def add_unit(self, unit: int, limit: int) -> bool:
         first, last = self.units.bounds[unit : unit + 2].tolist()
         return self.add(first, last, limit)
+
+    def add_best(self, unit: int, scores: Scores, longest: int, limit: int) -> None:
+        """Take the unit whole if it fits and has at most `longest` tokens, or its best passage."""
+        if self.units.tokens[unit] > longest or not self.add_unit(unit, limit):
+            first, last = self.units.bounds[unit : unit + 2].tolist()
+            best = first + int(scores[first:last].argmax())
+            self.add(best, best + 1, limit)
 
     def add(self, first: int, last: int, limit: int) -> bool:
         """Take these passages of one unit, unless that would bring the total past `limit`."""

@@ -1,8 +1,9 @@
 """A knowledge base's passages as arrays, which answer a question in a few milliseconds."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import accumulate
 from typing import Any, Self
 
 import numpy as np
@@ -63,6 +64,8 @@ class Index:
     """It never changes, so threads share it freely. A passage is known by its position."""
 
     blocks: tuple[Block, ...] = ()
+    # The last answer of `similarity`, which several parts of one turn ask for.
+    _cosines: dict[tuple[bytes, int], Scores] = field(default_factory=dict, compare=False)
 
     def __len__(self) -> int:
         return sum(map(len, self.blocks))
@@ -104,21 +107,38 @@ class Index:
         """For each term, the passages that have it, in order and as often as they do."""
         lowest = np.array(terms, np.uint64) << 32
         found: list[list[Positions]] = [[] for _ in terms]
-        for number, block in enumerate(self.blocks):
+        for start, block in self._placed():
             bounds = np.searchsorted(block.postings, [lowest, lowest + np.uint64(BLOCK)])
             for parts, (first, last) in zip(found, bounds.T.tolist(), strict=True):
                 if last > first:
                     rows = block.postings[first:last].astype(np.uint32).astype(np.intp)
-                    parts.append(rows + number * BLOCK)
+                    parts.append(rows + start)
         return [np.concatenate(parts) if parts else np.empty(0, np.intp) for parts in found]
 
-    def similarity(self, vector: Vector) -> Scores:
-        """Each passage's cosine with `vector`; NaN where it has not been embedded yet."""
+    def similarity(self, vector: Vector, start: int = 0) -> Scores:
+        """Each passage's cosine with `vector`; NaN before `start`, or if it is not embedded."""
+        key = vector.tobytes(), start
+        if (known := self._cosines.get(key)) is not None:
+            return known
         cosines = np.full(len(self), np.nan, np.float32)
         scaled = vector.astype(np.float32) / SCALE**2
-        for number, block in enumerate(self.blocks):
-            for at in range(0, len(block.vectors), _STRIDE):
+        for first, block in self._placed():
+            for at in range(max(start - first, 0), len(block.vectors), _STRIDE):
                 # Not `@`, which wakes BLAS's threads and then waits for them on a busy machine.
                 part = np.vecdot(block.vectors[at : at + _STRIDE].astype(np.float32), scaled)
-                cosines[number * BLOCK + at :][: len(part)] = part
+                cosines[first + at :][: len(part)] = part
+        cosines.flags.writeable = False
+        self._cosines.clear()
+        self._cosines[key] = cosines
         return cosines
+
+    def describe(self, position: int) -> tuple[list[int], Vector | None]:
+        """The terms of the passage at `position`, and its vector if it has one."""
+        start, block = next((s, b) for s, b in self._placed() if position < s + len(b))
+        row = position - start
+        terms = block.postings[block.postings.astype(np.uint32) == row] >> 32
+        return terms.tolist(), block.vectors[row] if row < len(block.vectors) else None
+
+    def _placed(self) -> Iterator[tuple[int, Block]]:
+        """Each block, with the position of its first passage."""
+        return zip(accumulate(map(len, self.blocks), initial=0), self.blocks, strict=False)

@@ -1,45 +1,66 @@
 """What a question asks for: words, a meaning, and any dates or pages that it names."""
 
-import calendar
 import re
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 
+from knowledge.search import periods
 from knowledge.search.embedding import Embedder, Vector
+from knowledge.search.periods import Period
 from knowledge.search.words import substance, term, terms
 from knowledge.words import fold
 
 # Of a pasted document with a question before or after it, the two ends are read.
 MOST_CHARACTERS = 2_000
 MOST_EMBEDDED = 300
-MOST_FOLLOW_UP_WORDS = 4
 
-_MONTH_NAMES = """
-    january janvier enero, february fevrier febrero, march mars marzo, april avril abril,
-    may mai mayo, june juin junio, july juillet julio, august aout agosto,
-    september septembre septiembre, october octobre octubre, november novembre noviembre,
-    december decembre diciembre
-"""
-_MONTHS = {
-    name: number
-    for number, names in enumerate(_MONTH_NAMES.split(","), 1)
-    for name in names.split()
-}
-_DAY = r"(\d{1,2})(?:st|nd|rd|th|er)?"
-_WRITTEN_DATE = re.compile(
-    rf"\b(?:{_DAY} (?:of |de )?)?({'|'.join(_MONTHS)})\b(?: {_DAY}\b)?(?:,? ?(?:de )?(\d{{4}})\b)?"
-)
-_NUMERIC_DATE = re.compile(r"(?<!\d)(\d{4})[-年](\d{1,2})(?!\d)(?:[-月](\d{1,2}))?")
 _PLACE = re.compile(
-    r"(?:\b(?:pages?|pp?\.|paginas?|slides?|diapositi(?:ve|va)s?)|第(?= ?\d+ ?页)) ?(\d+)"
+    r"(?:\b(?:pages?|pp?\.|paginas?|seiten?|slides?|diapositi(?:ve|va)s?)|第(?= ?\d+ ?页)) ?(\d+)"
 )
 _EARLIER_ANSWER = re.compile(
     r"\bdid you\b|\byou(?: had| have|['’]ve)? (?:\w+[^e]ed|said|gave|wrote|told|made|sent)\b"
     r"|\byour (?:\w+ )?(?:answer|reply|advice|suggestion|recommendation|explanation)"
     r"|\b(?:tu|vous) (?:m['’])?(?:as|avais|avez|aviez)\b|\b(?:as-tu|avez-vous)\b"
-    r"|\bme \w+[ai]ste\b|\b(?:dijiste|recomendaste|sugeriste|escribiste)\b"
+    r"|\bme \w+[ai]ste\b|\b(?:dijiste|recomendaste|sugeriste|escribiste)\b|\bha(?:tte)?st du\b"
     r"|你.{0,3}(?:说|建议|推荐|写|给)[的过了]"
+)
+_SAYING = (
+    r"sa(?:y|id|ying)|t(?:ell|old|elling)|(?:mention|discuss|talk|ask|chatt?)(?:ed|ing)?"
+    r"|agreed?|decided?|br(?:ing|ought) up"
+)
+_PAST = re.compile(
+    r"\b(?:did|have|had|was|were) (?:i|we)\b"
+    r"|\b(?:i|we|you)(?:['’]?ve|['’]d| have| had)? (?:said|told|mentioned|discussed|agreed|decided"
+    r"|talked|brought up|settled on|picked|chose)\b"
+    r"|\b(?:remind me|do you re(?:member|call)|earlier|previously|so far|(?:go|going|come) back to"
+    r"|last time|i (?:forgot|forget|keep forgetting)|can['’]?t remember)\b|\bagain\W*$"
+    r"|\b(?:rappelle[sz]?|souviens|ai-je|avais-je|avions|on avait|j['’]avais|(?:ai|a) (?:dit|parle"
+    r"|raconte|decide))\b"
+    r"|\b(?:recuerda(?:me|s)|acuerdas|dije|conte|comente|mencione|hablamos|quedamos|dijimos"
+    r"|decidimos|habiamos)\b"
+    r"|\b(?:erinner\w+|nochmal|gesagt|erzahlt|erwahnt|besprochen|gesprochen|vereinbart)\b"
+    r"|之前|上次|还记得"
+)
+_ASKS = re.compile(
+    r"[?？¿]|(?:^|[.!,:;\n] ?|\b(?:and|so|but|btw|ok|hey|also|now|pls|please) )"
+    r"(?:wh(?:at|en|ere|o|ich|y)s?|how"
+    r"|qu(?:el(?:le)?s?|and|i|oi|['’]est)|combien|comment|pourquoi|que|quien|cual(?:es)?|donde"
+    r"|cuan[dt][oa]s?|w(?:as|ann|er|ie|o|elche[mnrs]?|arum)"
+    r"|tell|describe|explain|show|give|list|find|look|check|compare|draft|write|use"
+    r"|(?:dis|dites|donne|montre|explique|decris|ecris)[sz]?|(?:di|da|muestra|explica)me|escribe"
+    r"|sag|zeig|gib|erklar|schreib)\b"
+)
+_WHOLE = re.compile(
+    r"\b(?:summar(?:y|i[sz]e)|sum up|recap\w*|overview|timeline|chronolog\w+|everything (?:i|we)"
+    r"|(?:what|which|the) order|resum[ei][nrz]?|resumeme|(?:quel|que) ord(?:re|en)"
+    r"|zusammen(?:fass\w+)?|uberblick|reihenfolge)\b|总结"
+)
+# Words that point at something, or that speak of the chat itself, and so name no subject.
+_NO_SUBJECT = re.compile(
+    rf"\b(?:{_SAYING}|happen(?:ed)?|today|remind|again|ones?|first|second|third|last|next|others?|more|else|same"
+    r"|everything|all|whole|chat|conversations?|far|give|dit|parle|raconte|autres?|premi[ea]re?"
+    r"|deuxieme|tout|dije|conte|hablamos|te|otr[oa]s?|primer[oa]|segund[oa]|todo|ich|wir|dir|habe"
+    r"|haben|gesagt|erzahlt|gesprochen|alles)\b"
 )
 
 
@@ -47,30 +68,35 @@ _EARLIER_ANSWER = re.compile(
 class Question:
     terms: tuple[int, ...]
     vector: Vector | None = None
-    periods: tuple[tuple[int, int], ...] = ()  # first and last day, as ordinals
+    periods: tuple[Period, ...] = ()  # as in "on 3 May"
+    days_ago: tuple[Period, ...] = ()  # as in "yesterday"
     places: tuple[int, ...] = ()
+    asks: bool = False  # it is put as a question or a request
+    about_past: bool = False  # as in "remind me" or "did I"
+    about_whole: bool = False  # as in "summarise" or "in what order"
     wants_answer: bool = False  # as in "what did you recommend?"
+    has_subject: bool = True  # unlike "and the second one?" or "what did I say yesterday?"
 
 
 def parse(text: str, embedder: Embedder | None, today: date) -> Question:
-    text = _ends(text, MOST_CHARACTERS)
+    text = ends(text, MOST_CHARACTERS)
+    folded = fold(text).strip()
+    subject = _NO_SUBJECT.sub(" ", _WHOLE.sub(" ", periods.without_dates(folded)))
+    wants_answer = bool(_EARLIER_ANSWER.search(folded))
+    asks, about_past = bool(_ASKS.search(folded)), wants_answer or bool(_PAST.search(folded))
     return Question(
         terms=tuple(dict.fromkeys(terms(text))),
-        vector=embedder.embed(_ends(text, MOST_EMBEDDED)) if embedder else None,
-        periods=_periods(fold(text), today),
+        vector=embedder.embed(ends(text, MOST_EMBEDDED)) if embedder else None,
+        periods=tuple(periods.absolute(folded, today)),
+        days_ago=tuple(periods.relative(folded, today)),
         places=tuple(place_terms(text)),
-        wants_answer=bool(_EARLIER_ANSWER.search(fold(text))),
+        asks=asks,
+        about_past=about_past,
+        about_whole=bool(_WHOLE.search(folded)),
+        wants_answer=wants_answer,
+        # One word in passing, as in "that was fun", is no subject.
+        has_subject=substance(subject) >= (1 if asks or about_past else 2),
     )
-
-
-def readings(
-    text: str, before: str, embedder: Embedder | None, today: date
-) -> list[tuple[Question, float]]:
-    """The question by itself and, the less it says, the likelier as a follow-up to `before`."""
-    found = [(parse(text, embedder, today), 1.0)]
-    if before and (said := substance(text[:MOST_CHARACTERS])) <= MOST_FOLLOW_UP_WORDS:
-        found.append((parse(f"{before}\n{text}", embedder, today), min(0.7, 8 ** (2 - said))))
-    return found
 
 
 def place_terms(text: str) -> list[int]:
@@ -78,21 +104,6 @@ def place_terms(text: str) -> list[int]:
     return [term(f"#{number}") for number in _PLACE.findall(fold(text))]
 
 
-def _ends(text: str, most: int) -> str:
+def ends(text: str, most: int) -> str:
+    """`text`, or as much of its start and its end as makes `most` characters."""
     return text if len(text) <= most else f"{text[: most // 2]} {text[-most // 2 :]}"
-
-
-def _periods(text: str, today: date) -> tuple[tuple[int, int], ...]:
-    named = [(year, int(month), day) for year, month, day in _NUMERIC_DATE.findall(text)]
-    for before, month, after, year in _WRITTEN_DATE.findall(text):
-        if before or after or year or month not in ("may", "march", "mars"):  # Words as well.
-            named.append((year, _MONTHS[month], before or after))
-    periods = []
-    for given_year, month, day in named:
-        year = int(given_year or today.year - (month > today.month))
-        with suppress(ValueError):  # Not every number beside a month is a day.
-            first = date(year, month, int(day or 1)).toordinal()
-            periods.append(
-                (first, first if day else first + calendar.monthrange(year, month)[1] - 1)
-            )
-    return tuple(periods)

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knowledge.search.index import Index, Mask, Positions, Scores
+from knowledge.search.periods import Period
 from knowledge.search.questions import Question
 
 WEIGHTS = {
@@ -80,11 +81,16 @@ class Ranking:
     units: Scores  # the log-probability of each unit
 
 
-def rank(units: Units, question: Question) -> Ranking:
+def rank(units: Units, question: Question, boosts: Scores) -> Ranking:
+    """Score the passages and the units. `boosts` are added to the log-odds of each passage."""
     matches, signals, related = evidence(units, question)
+    boost = units.best(boosts[units.passages])
+    related |= (boost > 0) | (question.about_whole and not question.has_subject)
     if not related.any():
         return Ranking(np.full_like(matches, -np.inf), np.full(len(units), -np.inf, np.float32))
     scores = np.sum([WEIGHTS[name] * signal for name, signal in signals.items()], axis=0)
+    scores += boost
+    matches += boost[units.of_passage]
     scores[~related] = -np.inf
     scores -= scores.max()
     matches[~related[units.of_passage]] = -np.inf
@@ -94,7 +100,7 @@ def rank(units: Units, question: Question) -> Ranking:
 def evidence(units: Units, question: Question) -> tuple[Scores, dict[str, Scores], Mask]:
     """Each passage's own match, each unit's signals, and which units are related at all."""
     found = sorted(filter(len, units.occurrences(question.terms)), key=len)[:MOST_TERMS]
-    keywords = _bm25(units, found)
+    keywords = bm25(units, found)
     for on_page in units.occurrences(question.places):
         keywords[on_page] += PLACE
     meaning = _meaning(units, question)
@@ -120,14 +126,14 @@ def evidence(units: Units, question: Question) -> tuple[Scores, dict[str, Scores
     return matches, signals, related | close | np.roll(close, 1) | np.roll(close, -1)
 
 
-def _bm25(units: Units, found: list[Positions]) -> Scores:
+def bm25(units: Units, found: list[Positions]) -> Scores:
     lengths = units.index["length"][units.passages]
     usual = max(1.0, float(lengths.mean()))
     scores = np.zeros(len(lengths), np.float32)
     for occurrences in found:
         passages, counts = _tally(occurrences)
         damping = K1 * (1 - B + B * lengths[passages] / usual)
-        scores[passages] += _rarity(len(passages), len(lengths)) * counts / (counts + damping)
+        scores[passages] += rarity(len(passages), len(lengths)) * counts / (counts + damping)
     return _scaled(scores)
 
 
@@ -148,24 +154,24 @@ def _coverage(units: Units, found: list[Positions]) -> tuple[Scores, Scores]:
     for occurrences in found:
         having, _ = _tally(units.of_passage[occurrences])
         coverage[having] += 1
-        rarity, near = _rarity(len(having), len(units)), np.zeros_like(context)
+        weight, near = rarity(len(having), len(units)), np.zeros_like(context)
         for offset, share in CONTEXT:
-            near[having + (2 + offset)] = share * rarity
+            near[having + (2 + offset)] = share * weight
         context += near
     return coverage, _scaled(context[2:-2])
 
 
-def _near_dates(days: NDArray[np.int64], periods: tuple[tuple[int, int], ...]) -> Scores:
-    """People tell of things for a week or two after they happen, and for a few days before."""
+def _near_dates(days: NDArray[np.int64], periods: tuple[Period, ...]) -> Scores:
+    """How near each day is to the periods. People tell of things mostly after they happen."""
     nearness = np.zeros(len(days), np.float32)
-    for first, last in periods:
+    for first, last in ((first.toordinal(), last.toordinal()) for first, last in periods):
         distance = np.maximum(first - days, 0) / 2 + np.maximum(days - last, 0) / 10
         np.maximum(nearness, np.exp(-distance, dtype=np.float32), out=nearness)
     return nearness
 
 
 def _oddness_of_length(units: Units, question: Question) -> Scores:
-    """Facts are mostly stated in a few sentences, and a long text matches much by chance.
+    """How far each unit's length is from that of a fact, which takes a few sentences.
 
     For an earlier answer, though, the longer is the likelier.
     """
@@ -190,7 +196,7 @@ def _tally(ordered: Positions) -> tuple[Positions, Positions]:
     return ordered[edges[:-1]], edges[1:] - edges[:-1]
 
 
-def _rarity(having: int, total: int) -> float:
+def rarity(having: int, total: int) -> float:
     return float(np.log(1 + (total - having + 0.5) / (having + 0.5)))
 
 

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 import numpy as np
 
 from chat import recall
+from chat.context.budget import Budget
 from chat.context.recalled import render
 from chat.context.values import Cutoffs, Entry, Transcript, position
 from chat.models import Attachment
@@ -45,20 +46,22 @@ def attach(message, name, pages, **fields):
     return file
 
 
-def find(chat, question, room=200, summary=None, before=()):
+def find(chat, question, room=200, summary=None, before=(), sure=False):
     """As if the first `summary` messages, or all of them, had been summarised."""
     end = chat.branch().count()
     entries = [
         Entry(10**9 + n, end + n, ["user", "assistant"][n % 2], text, 1)
-        for n, text in enumerate([*before, question])
+        for n, text in enumerate([*before, question, ""])
     ]
     cutoffs = Cutoffs(summary=end if summary is None else summary)
     transcript = Transcript(tuple(entries), cutoffs=cutoffs, open=True)
-    return recall.find(chat, transcript, room)
+    budget = Budget(32_768, 8_192, recalls=True)
+    return recall.recollect(chat, transcript, budget, room, further=sure)[entries[-2].id]
 
 
 def recalled(chat, question, **options):
-    return render(find(chat, question, **options).passages)
+    """What the user would get by looking further back, whatever the question looks like."""
+    return render(find(chat, question, sure=True, **options).passages)
 
 
 class Thesaurus:

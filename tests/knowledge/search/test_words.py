@@ -66,7 +66,7 @@ def test_passages_end_with_a_sentence():
     ],
 )
 def test_a_question_may_name_a_date(text, first, last):
-    assert questions.parse(text, None, TODAY).periods == ((first.toordinal(), last.toordinal()),)
+    assert questions.parse(text, None, TODAY).periods == ((first, last),)
 
 
 @pytest.mark.parametrize("text", ["May I ask?", "on February 31", "ticket 0000-99"])

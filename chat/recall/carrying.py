@@ -1,0 +1,61 @@
+"""Adds a turn's recall to what the request already carries, at the least cost to the cache."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from chat.context.budget import ORDINARY_RECALL, Budget
+from chat.context.values import Recalled, Recollection, Transcript
+from chat.models import Conversation
+from chat.recall.finding import Found, find, size_of, within
+
+
+def recollect(
+    conversation: Conversation, transcript: Transcript, budget: Budget, free: int, *, further: bool
+) -> Mapping[int, Recollection]:
+    """The recall of the next request by question id, within `free` tokens in all.
+
+    `further` is the user asking to look further back, whatever that costs.
+    """
+    question, carried = transcript.entries[-2].id, dict(transcript.recollections)
+    own = carried.pop(question, None)  # from an earlier request of the same reply
+    carried = {pk: each for pk, each in carried.items() if each.tokens}
+    left = free - sum(each.tokens for each in carried.values())
+    if own and own.tokens <= free:
+        return {**carried, question: own} if own.tokens <= left else {question: own}
+    found = find(conversation, transcript, budget, free, sure=further)
+    price = free if further else budget.recall_price(found.likelihood)
+    added = _new(found, carried.values(), price)
+    if added.tokens <= left:
+        return {**carried, question: added}
+    # To drop what is carried makes the server read the kept turns again. A little is not worth it.
+    optional = not further and not any(each in found.documents for each in added.passages)
+    if (
+        optional
+        and left >= 0
+        and (added.tokens <= ORDINARY_RECALL or left >= added.tokens * 3 // 4)
+    ):
+        passages, size = within(added.passages, left)
+        return {**carried, question: replace(added, passages=passages, tokens=size)}
+    return {question: _new(found, (), min(price, free))}
+
+
+def _new(found: Found, carried: Iterable[Recollection], price: int) -> Recollection:
+    """What was `found` and is not above already. Past `price` tokens, only documents go."""
+    above = defaultdict(list)
+    for passage in (passage for each in carried for passage in each.passages):
+        above[passage.message_id, passage.file_id].append(passage)
+
+    def is_above(passage: Recalled) -> bool:
+        return any(
+            old.start <= passage.start
+            and passage.end <= old.end
+            and passage.label in ("", old.label)
+            for old in above[passage.message_id, passage.file_id]
+        )
+
+    documents = [each for each in found.documents if not is_above(each)]
+    new = [*documents, *(each for each in found.passages if not is_above(each))]
+    passages, size = within(new, max(price, size_of(documents)))
+    reused = tuple(each.reference for each in found.documents if is_above(each))
+    return Recollection(passages, size, found.unsent_files, len(passages) < len(new), reused)

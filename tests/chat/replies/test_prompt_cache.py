@@ -1,0 +1,123 @@
+"""Between compactions a request only grows at its end, so a server reads little anew."""
+
+from datetime import timedelta
+from itertools import pairwise
+
+import pytest
+from django.utils import timezone
+
+from chat import recall
+from chat.actions import compactions, conversations, erasure, files, messages
+from chat.replies import receipts
+from chat.state import transcripts
+from tests.scripted import Reply
+from tests.support.histories import history, say
+from tests.support.talking import ask, settle
+
+CODE, KEY = "The booking code is QX-4471.", "The spare key is under the blue pot."
+
+
+@pytest.fixture
+def chat(model, chat):
+    model.resize(16_000)
+    history(chat, [(CODE, "Noted.")])
+    history(chat, 20)
+    history(chat, [(KEY, "Noted.")])
+    history(chat, 30)
+    compactions.compact_and_wait(chat)
+    recall.index(chat)
+    return chat
+
+
+def grows(earlier, later):
+    return later.messages[: len(earlier.messages)] == earlier.messages
+
+
+def test_what_was_recalled_stays_with_its_turn(model, chat):
+    for text in (
+        "What is the booking code?",
+        "Thanks!",
+        "Where is the spare key?",
+        "And the code?",
+    ):
+        ask(chat, text)
+    assert all(grows(*pair) for pair in pairwise(model.requests))
+    assert [model.requests[-1].text.count(f"User: {fact}") for fact in (CODE, KEY)] == [1, 1]
+
+
+def test_a_tool_loop_keeps_the_cache(model, chat):
+    model.script(Reply(calls=[("read_file", {"name": "none.txt"})]), "Done.")
+    ask(chat, "What is the booking code?")
+    ask(chat, "Thanks!")
+    assert len(model.requests) == 3
+    assert all(grows(*pair) for pair in pairwise(model.requests))
+
+
+def test_regenerating_sends_the_same_request(model, chat):
+    ask(chat, "What is the booking code?")
+    messages.regenerate(ask(chat, "Where is the spare key?"))
+    settle()
+    assert model.requests[-1].messages == model.requests[-2].messages
+
+
+def test_it_has_a_share_of_the_meter_and_is_in_later_receipts(model, chat):
+    ask(chat, "What is the booking code?")
+    reply = ask(chat, "Thanks!")
+    meter = transcripts.context_state(chat).meter
+    shares = {share.title: share.tokens for share in meter.shares}
+    assert shares.pop("Recalled") > 0
+    assert sum(shares.values()) == pytest.approx(meter.used, abs=len(shares))
+    [recalled] = [part for part in receipts.rebuild(reply) if part.title == "Recalled"]
+    assert recalled.lines[0].text in model.requests[-1].text
+
+
+def test_when_room_runs_short_it_goes_all_at_once_and_sets_off_no_compaction(model, chat):
+    ask(chat, "What is the booking code?")
+    carried = []
+    for _ in range(12):
+        messages.look_further_back(ask(chat, "What did I say about the harbour?"))
+        settle()
+        history(chat, 2)
+        request = model.requests[-1]
+        assert request.tokens + request.max_tokens <= model.window
+        carried.append(request.text.count("<recalled>"))
+        if carried[-1] < max(carried):
+            break
+    assert (carried[0], carried[-1]) == (2, 1)
+    assert chat.compactions.count() == 1
+
+
+@pytest.mark.parametrize("depth", [0, -2], ids=["its source", "its question"])
+def test_forgetting_outranks_the_cache(model, chat, depth):
+    ask(chat, "What is the booking code?")
+    erasure.forget(list(chat.branch())[depth])
+    ask(chat, "Thanks!")
+    assert f"User: {CODE}" not in model.requests[-1].text
+
+
+def test_excluding_outranks_the_cache(model, chat):
+    files.attach(chat, "pump.txt", b"The impeller is bronze.")
+    files.search_instead(chat.knowledge.files.get())
+    ask(chat, "What is the impeller made of?")
+    assert "bronze" in model.requests[-1].text
+    files.exclude(chat.knowledge.files.get())
+    assert not transcripts.context_state(chat).transcript.recollections
+    ask(chat, "Thanks!")
+    assert "bronze" not in model.requests[-1].text
+
+
+def test_each_day_opens_with_its_date_and_the_last_is_today_where_the_user_is(model, owner):
+    chat, now = conversations.start(owner), timezone.now()
+    say(chat, "First.", "Yes.", "Second.", "Yes.", created_at=now - timedelta(days=3))
+    # At any hour, one of these two has another date than UTC.
+    for zone in ("Pacific/Kiritimati", "Pacific/Pago_Pago"):
+        with timezone.override(zone):
+            ask(chat, "Third.")
+            today = timezone.localdate()
+        said = [each["content"] for each in model.requests[-1].messages if each["role"] == "user"]
+        assert said[:3] == [
+            f"[Today is {today - timedelta(days=3):%A, %Y-%m-%d}.]\n\nFirst.",
+            "Second.",
+            f"[Today is {today:%A, %Y-%m-%d}.]\n\nThird.",
+        ]
+        assert said[3:] in ([], ["Third."])
