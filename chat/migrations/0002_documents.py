@@ -46,14 +46,7 @@ class Migration(migrations.Migration):
                 (
                     "naming",
                     models.PositiveSmallIntegerField(
-                        choices=[
-                            (0, "Its first words"),
-                            (1, "The request for it"),
-                            (2, "The words before it"),
-                            (3, "Heading"),
-                            (4, "A file name"),
-                            (5, "User"),
-                        ]
+                        help_text="Where its name came from: a `naming.Source`."
                     ),
                 ),
                 (

@@ -11,19 +11,11 @@ from knowledge.fields import TextField
 class Document(models.Model):
     """A script, a table or a draft, as a chain of versions."""
 
-    class Naming(models.IntegerChoices):
-        """Where a name came from. A later version's replaces one from a weaker source."""
-
-        OPENING = 0, "Its first words"
-        REQUEST = 1, "The request for it"
-        INTRODUCTION = 2, "The words before it"
-        HEADING = 3
-        FILE = 4, "A file name"
-        USER = 5
-
     conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="documents")
     name = TextField()
-    naming = models.PositiveSmallIntegerField(choices=Naming)
+    naming = models.PositiveSmallIntegerField(
+        help_text="Where its name came from: a `naming.Source`."
+    )
     kept = models.BooleanField(default=False, help_text="Every request has its current version.")
 
     class Meta:
