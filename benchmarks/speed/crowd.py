@@ -3,7 +3,8 @@
 import asyncio
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from math import inf
 from statistics import median
 
 import httpx
@@ -11,6 +12,7 @@ import httpx
 from benchmarks import texts
 
 SIZE = 50
+TIMEOUT_SECONDS = 40
 FIRST, LAST = "Hello7", "Goodbye7"
 
 
@@ -26,16 +28,24 @@ def waits(speaker):
 
     with ThreadPoolExecutor() as apart:  # Playwright has an event loop in this thread.
         first, last = zip(*apart.submit(asyncio.run, all_at_once()).result(), strict=True)
-    return {"crowd": median(first), "crowd slowest": max(first), "crowd end": median(last)}
+    return {
+        "crowd": median(first),
+        "crowd slowest": max(wait for wait in first if wait < inf),
+        "crowd end": median(last),
+        "crowd failures": last.count(inf),
+    }
 
 
 async def _timed(speak, question):
+    """Seconds until the first word and the last. A reply that fails takes for ever."""
     started, seen = time.perf_counter(), {}
-    async for text in speak(question):
-        for word in (FIRST, LAST):
-            if word in text:
-                seen.setdefault(word, time.perf_counter() - started)
-    return seen[FIRST], seen[LAST]
+    with suppress(TimeoutError, httpx.HTTPError):
+        async with asyncio.timeout(TIMEOUT_SECONDS):
+            async for text in speak(question):
+                for word in (FIRST, LAST):
+                    if word in text:
+                        seen.setdefault(word, time.perf_counter() - started)
+    return seen.get(FIRST, inf), seen.get(LAST, inf)
 
 
 @asynccontextmanager

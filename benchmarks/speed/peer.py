@@ -12,6 +12,7 @@ import httpx
 from websockets.asyncio.client import connect
 
 from benchmarks import texts
+from benchmarks.speed import crowd
 from benchmarks.speed.app import App
 
 THRESHOLD = 80_000
@@ -76,8 +77,9 @@ class OpenWebUI(App):
 
         The page also asks for follow-up questions and reloads its list. That is left out.
         """
-        if number == len(self.crowd):
-            token = self._post("auths/add", _account(f"user{number}") | {"role": "user"})["token"]
+        while len(self.crowd) < crowd.SIZE:  # All at once, or the first sockets would time out.
+            account = _account(f"user{len(self.crowd)}") | {"role": "user"}
+            token = self._post("auths/add", account)["token"]
             self.crowd.append((token, self._import(2, token)))
         token, chat = self.crowd[number]
         headers = {"Authorization": f"Bearer {token}"}
@@ -85,14 +87,14 @@ class OpenWebUI(App):
 
         async def speak(question):
             body = self._question(chat, question) | {"session_id": session}
-            sending = asyncio.create_task(client.post("/api/chat/completions", json=body))
-            while '"done":true' not in (event := await socket.recv()):
+            (await client.post("/api/chat/completions", json=body)).raise_for_status()
+            chat["last"], event = body["message_ids"][0]["message_id"], ""
+            while '"done":true' not in event:
+                event = await socket.recv()
                 if event == PING:
                     await socket.send(PONG)
                 elif ':completion"' in event:
                     yield event
-            yield event
-            (await sending).raise_for_status()
 
         async with (
             httpx.AsyncClient(
@@ -105,7 +107,6 @@ class OpenWebUI(App):
 
     def _question(self, chat, text):
         parent, question, reply = chat["last"], str(uuid4()), str(uuid4())
-        chat["last"] = reply
         message = {"id": question, "parentId": parent, "childrenIds": [reply], "role": "user"}
         return {
             "stream": True,

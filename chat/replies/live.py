@@ -1,6 +1,7 @@
 """A reply's words on their way: to the tabs at once, and to the database every second."""
 
 import asyncio
+import time
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -8,14 +9,13 @@ from typing import Any
 from django.db import Error as DatabaseError
 
 from chat.models import Message
-from chat.runtime import events
+from chat.runtime import events, pacing
 from chat.runtime.threads import Priority, in_database
 from knowledge import leases, tokens
 
-PUSH_SECONDS = 0.05
-# Of all the replies in this process. With many at once, each has fewer and longer pushes.
-MOST_PUSHES_A_SECOND = 250
 SAVE_SECONDS = 1
+# A busy process saves less often, though well within a lease's term.
+FRAMES_A_SAVE = 5
 
 
 class Stopped(Exception):
@@ -34,12 +34,11 @@ class Words:
 
 
 class Live:
-    at_once = 0
-
     def __init__(self, reply: Message) -> None:
         self.reply = reply
         self.fields = {"text": Words.stored(reply.text), "reasoning": Words.stored(reply.reasoning)}
         self.grew = asyncio.Event()
+        self.reads_at = 0.0
         self.saving = asyncio.Lock()
 
     @property
@@ -65,14 +64,18 @@ class Live:
         return changes
 
     async def keep_pushing(self) -> None:
-        Live.at_once += 1
-        try:
+        with pacing.streaming():
             while await self.grew.wait():
                 self.grew.clear()
                 await self.push()
-                await asyncio.sleep(max(PUSH_SECONDS, Live.at_once / MOST_PUSHES_A_SECOND))
-        finally:
-            Live.at_once -= 1
+                seconds = pacing.frame_seconds()
+                self.reads_at = time.monotonic() + seconds - pacing.SHORTEST_SECONDS
+                await asyncio.sleep(seconds)
+
+    async def rest(self) -> None:
+        """Wait until just before the next push, so that the words until then take one read."""
+        if (seconds := self.reads_at - time.monotonic()) > 0:
+            await asyncio.sleep(seconds)
 
     async def push(self) -> None:
         for name, words in self.fields.items():
@@ -83,7 +86,7 @@ class Live:
 
     async def keep_saving(self) -> None:
         while True:
-            await asyncio.sleep(SAVE_SECONDS)
+            await asyncio.sleep(_save_seconds())
             with suppress(DatabaseError):  # The next save, or the reply's end, makes up for it.
                 await self.save()
 
@@ -101,3 +104,8 @@ class Live:
     def _store(self, changes: dict[str, Any]) -> int:
         running = self.reply.held().filter(status=Message.Status.RUNNING)
         return running.update(lease_until=leases.expiry(), **changes)
+
+
+def _save_seconds() -> float:
+    paced = min(FRAMES_A_SAVE * pacing.frame_seconds(), leases.TERM.total_seconds() / 3)
+    return max(SAVE_SECONDS, paced)

@@ -179,6 +179,8 @@ class Runner:
                         self.live.add("reasoning", text)
                     case Finished():
                         finished = event
+                if self.heard_at:
+                    await self.live.rest()
         return finished
 
     async def watch_for_silence(self) -> None:

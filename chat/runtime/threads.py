@@ -49,11 +49,12 @@ async def in_database(
 
     A job must therefore be safe to run again after an `OperationalError`, as a transaction is.
     """
-    queue = _queues.setdefault(asyncio.get_running_loop(), Queue())
+    queue = _queue()
     in_thread = DatabaseSyncToAsync(lambda: job(*args), thread_sensitive=False, executor=_threads)
     deadline = None
     while True:
         ticket = queue.join(priority)
+        queue.backlog += 1
         try:
             await ticket
             result: T = await in_thread()
@@ -65,8 +66,14 @@ async def in_database(
             if time.monotonic() >= deadline:
                 raise
         finally:
+            queue.backlog -= 1
             queue.leave(ticket)
         await asyncio.sleep(RETRY_SECONDS)
+
+
+def backlog() -> int:
+    """The number of jobs that are queued or running."""
+    return _queue().backlog
 
 
 class Queue:
@@ -74,6 +81,7 @@ class Queue:
         self.waiting: list[tuple[float, int, asyncio.Future[None]]] = []
         self.running: set[asyncio.Future[None]] = set()
         self.arrivals = count()
+        self.backlog = 0
 
     def join(self, priority: Priority) -> asyncio.Future[None]:
         """Return a ticket, which is done when its job may start."""
@@ -97,3 +105,7 @@ class Queue:
 
 _threads = ThreadPoolExecutor(THREADS, "database")
 _queues: WeakKeyDictionary[asyncio.AbstractEventLoop, Queue] = WeakKeyDictionary()
+
+
+def _queue() -> Queue:
+    return _queues.setdefault(asyncio.get_running_loop(), Queue())

@@ -16,7 +16,7 @@ from django.urls import path
 from django.utils import timezone, translation
 
 from chat.models import Conversation
-from chat.runtime import events
+from chat.runtime import events, pacing
 from chat.runtime.threads import Priority, in_database
 from chat.web.middleware import zone_of
 from chat.web.pages.tab import Growth, Tab, View, update
@@ -28,9 +28,11 @@ FRAME_SECONDS = 0.04
 # then gets fewer frames, and leaves time for the others.
 REST_FACTOR = 5
 LONGEST_REST_SECONDS = 1
-# The meter, the panel and the list wait this long, so that a send draws them once, after its reply
-# has begun.
-SURROUNDINGS_SECONDS = 0.15
+# The meter, the panel and the list wait a frame and this long, so that a send draws them once,
+# after its reply has begun.
+SURROUNDINGS_SECONDS = 0.1
+# In a busy process they then rest for several frames.
+SURROUNDINGS_REST_FRAMES = 4
 RECONNECT = 1011  # a close code on which htmx connects again
 
 logger = logging.getLogger(__name__)
@@ -163,20 +165,22 @@ class ChatConsumer(AsyncWebsocketConsumer):
         if due.messages:
             await self._push(Priority.FIRST_WORD, lambda: self.tab.messages(due.messages))
         if due.growth:
-            priority = None if self.tab.opens(due.growth) else Priority.ORDINARY
+            priority = None if self.tab.is_quick(due.growth) else Priority.ORDINARY
             seconds = await self._push(priority, lambda: self.tab.growth(due.growth))
             rest = min(REST_FACTOR * seconds, LONGEST_REST_SECONDS)
             await asyncio.sleep(max(rest, FRAME_SECONDS))
 
     async def _draw_surroundings(self) -> None:
-        await asyncio.sleep(SURROUNDINGS_SECONDS)
+        await asyncio.sleep(pacing.frame_seconds() + SURROUNDINGS_SECONDS)
         self.surroundings_due.clear()
         parts, self.surroundings = self.surroundings, set()
         for part in parts:
             await self._push(Priority.SURROUNDINGS, part)
+        busy = pacing.frame_seconds() - pacing.SHORTEST_SECONDS
+        await asyncio.sleep(SURROUNDINGS_REST_FRAMES * busy)
 
     async def _push(self, priority: Priority | None, render: Callable[[], str]) -> float:
-        """Returns the seconds that drawing took. With no priority, it draws on the event loop."""
+        """Render and send, and return the seconds spent. With no priority, use no thread."""
 
         def localised() -> tuple[str, float]:
             started = time.monotonic()

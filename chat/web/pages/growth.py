@@ -31,14 +31,20 @@ class GrowingText:
         self._settled_blocks = 0
         self._growing = ""
 
+    @property
+    def unsettled(self) -> int:
+        """The characters that the next frame renders again."""
+        return len(self._growing)
+
     def add(self, text: str) -> None:
         self.length += len(text)
         self._growing += text.replace("\r", "")
 
     def frame(self) -> Frame:
         keep = self._settled_blocks
-        settled = self._settle()
-        return Frame(keep, markdown.render(settled) + markdown.render(_tidied(self._growing)))
+        settled = self._settle() if "\n" in self._growing else ""
+        html = markdown.render(_tidied(self._growing))
+        return Frame(keep, markdown.render(settled) + html if settled else html)
 
     def _settle(self) -> str:
         """Take off the blocks that no further text can change. Only whole lines can tell."""

@@ -1,6 +1,6 @@
 """What to send one open tab, as HTML that static/js/live.js puts in its place."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 from uuid import UUID
@@ -14,7 +14,7 @@ from chat.models import Conversation, Message
 from chat.models.compiled import compiled
 from chat.state import transcripts
 from chat.web.pages import listing, timeline
-from chat.web.pages.growth import GrowingText
+from chat.web.pages.growth import LONG_BLOCK, GrowingText
 
 CONTEXT_PARTIALS = (
     "chat/header.html",
@@ -30,7 +30,6 @@ CONTEXT_PARTIALS = (
     "chat/tools/switches.html",
 )
 MOST_CHATS = 10 * listing.PAGE
-OPENING_CHARACTERS = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,14 +103,13 @@ class Tab:
             for target, frame in frames.items()
         )
 
-    def opens(self, events: Iterable[Growth]) -> bool:
-        """Whether they are a reply's first few words, which take no query and no time to draw."""
-        return all(
-            (event.reply_id, event.field) not in self._growing
-            and not event.at
-            and len(event.text) <= OPENING_CHARACTERS
-            for event in events
-        )
+    def is_quick(self, events: Sequence[Growth]) -> bool:
+        """Whether `growth` needs no query for these, and has little to render."""
+        event, *others = events
+        text = self._continued_by(event)
+        if others or (event.at and not text):
+            return False
+        return len(event.text) + (text.unsettled if text else 0) <= LONG_BLOCK
 
     def context(self) -> str:
         conversation = self._conversation()
@@ -149,17 +147,19 @@ class Tab:
         self._sent |= {name: hash(html) for name, html in rendered.items()}
         return _joined(changed)
 
+    def _continued_by(self, event: Growth) -> GrowingText | None:
+        text = self._growing.get((event.reply_id, event.field))
+        return text if text and event.at <= text.length <= event.at + len(event.text) else None
+
     def _text_up_to(self, event: Growth) -> GrowingText | None:
         """The text that the event goes on with, or None if the reply has since moved on."""
-        key = event.reply_id, event.field
-        text = self._growing.get(key)
-        if text and event.at <= text.length <= event.at + len(event.text):
+        if text := self._continued_by(event):
             return text
         stored = _with_ids((event.reply_id,)) if event.at else []
         start = getattr(stored[0], event.field)[: event.at] if stored else ""
         if len(start) < event.at:
             return None
-        text = self._growing[key] = GrowingText()
+        text = self._growing[event.reply_id, event.field] = GrowingText()
         text.add(start)
         return text
 
