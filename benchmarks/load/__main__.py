@@ -77,8 +77,9 @@ class Load:
             "done",
             whole,
         )
+        frames.append(time.monotonic())  # The last one draws the reply whole.
         self.first_words.append(frames[0] - sent)
-        self.pauses.append(max(later - frame for frame, later in pairwise(frames)))
+        self.pauses.append(max((b - a for a, b in pairwise(frames)), default=0))
         self.counts.update(replies=1, words=len(whole.split()), frames=len(frames))
         return reply.text
 

@@ -67,8 +67,9 @@ class Live:
         with pacing.streaming():
             while await self.grew.wait():
                 self.grew.clear()
+                started = time.monotonic()
                 await self.push()
-                seconds = pacing.frame_seconds()
+                seconds = pacing.frame_seconds(delay=time.monotonic() - started)
                 self.reads_at = time.monotonic() + seconds - pacing.SHORTEST_SECONDS
                 await asyncio.sleep(seconds)
 

@@ -10,6 +10,8 @@ LONGEST_SECONDS = 3.0
 FRAMES_A_SECOND = 100  # of all replies together
 # A job for the database takes as long as a few frames, and may stand before a first word.
 FRAMES_A_JOB = 3
+# Publishing is slow when the event loop or Redis is behind.
+DELAY_FACTOR = 4
 
 _streams = 0
 
@@ -25,7 +27,8 @@ def streaming() -> Iterator[None]:
         _streams -= 1
 
 
-def frame_seconds() -> float:
-    """The time between two frames of one reply."""
+def frame_seconds(delay: float = 0) -> float:
+    """The time between two frames of one reply, given the `delay` that the last one met."""
     frames = _streams + FRAMES_A_JOB * threads.backlog()
-    return min(max(frames / FRAMES_A_SECOND, SHORTEST_SECONDS), LONGEST_SECONDS)
+    seconds = frames / FRAMES_A_SECOND + DELAY_FACTOR * delay
+    return min(max(seconds, SHORTEST_SECONDS), LONGEST_SECONDS)

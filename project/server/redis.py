@@ -10,6 +10,9 @@ from django.conf import settings
 from redis import RedisError
 from redis.asyncio import Connection
 
+# A layer publishes one event at a time, and each takes several rounds of a busy event loop.
+PUBLISHERS = 16
+
 logger = logging.getLogger(__name__)
 
 
@@ -17,12 +20,9 @@ class ChannelLayer:
     """Wraps the pub/sub layer, to drop events while Redis is away and tell tabs once it is back."""
 
     def __init__(self) -> None:
-        host = {
-            "address": settings.REDIS_URL,
-            "socket_connect_timeout": 1,
-            "redis_connect_func": self._connect,
-        }
-        self._redis = RedisPubSubChannelLayer(hosts=[host])
+        host = {"address": settings.REDIS_URL, "socket_connect_timeout": 1}
+        self._redis = RedisPubSubChannelLayer([host | {"redis_connect_func": self._connect}])
+        self._publishers = [RedisPubSubChannelLayer([host]) for _ in range(PUBLISHERS)]
         self._connected_before: WeakSet[Connection] = WeakSet()
         self._away = False
 
@@ -35,17 +35,23 @@ class ChannelLayer:
 
     async def _publish(self, group: str, message: dict[str, Any]) -> None:
         try:
-            await self._redis.group_send(group, message)
+            # Always the same one for a group, so that its events stay in order.
+            await self._publishers[hash(group) % PUBLISHERS].group_send(group, message)
         except RedisError:
             if not self._away:
                 logger.warning("Redis is out of reach. Pages will catch up when it is back.")
             self._away = True
         else:
+            if self._away:
+                self._tell_tabs()
             self._away = False
 
     async def _connect(self, connection: Connection) -> None:
         await connection.on_connect()
         if connection in self._connected_before:
-            for inbox in self._redis.channels.values():
-                inbox.put_nowait(self._redis.serialize({"type": "events.lost"}))
+            self._tell_tabs()
         self._connected_before.add(connection)
+
+    def _tell_tabs(self) -> None:
+        for inbox in self._redis.channels.values():
+            inbox.put_nowait(self._redis.serialize({"type": "events.lost"}))
