@@ -1,6 +1,5 @@
 """Open WebUI with its compaction on, at its own threshold, and everything outbound off."""
 
-import asyncio
 import json
 import os
 import secrets

@@ -87,7 +87,7 @@ class Live:
 
     async def keep_saving(self) -> None:
         while True:
-            await asyncio.sleep(_save_seconds())
+            await asyncio.sleep(self._save_seconds())
             with suppress(DatabaseError):  # The next save, or the reply's end, makes up for it.
                 await self.save()
 
@@ -102,11 +102,13 @@ class Live:
             fields[name].saved, fields[name].pushed = len(changes[name]), 0
             self.grew.set()
 
+    def _save_seconds(self) -> float:
+        """The first words are saved soon: they tell a summary that it holds no reply up."""
+        if not any(words.saved for words in self.fields.values()):
+            return SAVE_SECONDS
+        paced = min(FRAMES_A_SAVE * pacing.frame_seconds(), leases.TERM.total_seconds() / 3)
+        return max(SAVE_SECONDS, paced)
+
     def _store(self, changes: dict[str, Any]) -> int:
         running = self.reply.held().filter(status=Message.Status.RUNNING)
         return running.update(lease_until=leases.expiry(), **changes)
-
-
-def _save_seconds() -> float:
-    paced = min(FRAMES_A_SAVE * pacing.frame_seconds(), leases.TERM.total_seconds() / 3)
-    return max(SAVE_SECONDS, paced)
