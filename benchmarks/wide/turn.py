@@ -32,6 +32,6 @@ def stages(length):
 def _after_sending(session, reply, terms):
     with patch.object(recall, "recollect", return_value={}) as find:
         yield "Prepare the request", partial(requests.prepare, reply, terms, None)
-    yield "Recall", partial(recall.find, *find.call_args.args)
+    yield "Recall", partial(recall.recollect, *find.call_args.args, further=False)
     yield "Draw the two messages", partial(session.tab.messages, [reply.parent_id, reply.pk])
     yield "Draw the first word", partial(session.tab.growth, [Growth(reply.pk, "text", 0, "The")])

@@ -8,9 +8,9 @@ DEFAULT_THRESHOLD = 90  # percent
 # A corrected count is still an estimate, and recall fills a request to the brim.
 MARGIN = 0.03
 
-# Recall is graded by the likelihood that a turn looks back. It starts at FOLLOWS_ON, and from one
-# STEP above that it doubles with each further one.
-FOLLOWS_ON, STEP, LOOKS_BACK = 0.2, 0.075, 0.45
+# Recall is graded by the likelihood that a turn looks back. From FOLLOWS_ON it gets a little, and
+# from UNSURE as many times USUAL_RECALL as the odds are. From LOOKS_BACK it is worth a wait.
+FOLLOWS_ON, UNSURE, LOOKS_BACK = 0.1, 0.18, 0.4
 ORDINARY_RECALL, USUAL_RECALL, MOST_RECALL = 280, 4_000, 32_000
 ORDINARY_SECONDS, LOOK_BACK_SECONDS, LEAST_LOOK_BACK = 1, 15, 1_200
 
@@ -50,11 +50,10 @@ class Budget:
 
     def recall_room(self, likelihood: float) -> int:
         """The tokens of recall for a turn that looks back with this `likelihood`."""
-        if likelihood < FOLLOWS_ON:
-            return 0
-        doublings = max(likelihood - FOLLOWS_ON - STEP, 0) / STEP
+        if likelihood < UNSURE:
+            return ORDINARY_RECALL if likelihood >= FOLLOWS_ON else 0
         most = min(max(self.room // 2, USUAL_RECALL), MOST_RECALL)
-        return min(int(ORDINARY_RECALL * 2**doublings), most)
+        return min(int(USUAL_RECALL * likelihood / max(1 - likelihood, 0.01)), most)
 
     def recall_price(self, likelihood: float) -> int:
         """The tokens of recall that the server reads in the time that such a turn may take."""

@@ -16,40 +16,41 @@ from knowledge.search.ranking import rarity
 Weights = dict[str, float]
 
 # Whether it has to do with the old part at all, unlike small talk; then whether it looks back.
-MODELS: tuple[Weights, Weights] = (
-    {
-        "constant": -8.3,
-        "about_past": 5.6,
-        "old_meaning": 20.0,
-        "only_old_words": 1.8,
-        "unseen_words": -4.0,
-        "lead": 4.1,
-    },
-    {
-        "constant": -0.6,
-        "asks": 2.8,
-        "about_past": 1.9,
-        "old_words": 5.8,
-        "only_old_words": 0.7,
-        "last_words": -8.2,
-        "old_meaning": -1.9,
-        "kept_meaning": -2.8,
-        "last_meaning": -1.3,
-    },
-)
-KEYWORD_MODELS: tuple[Weights, Weights] = (
-    {"constant": 1.5, "about_past": 5.0, "unseen_words": -6.3, "lead": 7.8},
-    {
-        "constant": -3.4,
-        "asks": 3.1,
-        "about_past": 2.1,
-        "old_words": 5.2,
-        "only_old_words": 1.7,
-        "last_words": -9.5,
-    },
-)
+RELATED: Weights = {
+    "constant": -8.3,
+    "about_past": 5.6,
+    "personal": 3.0,
+    "old_meaning": 20.0,
+    "only_old_words": 1.8,
+    "unseen_words": -3.5,
+    "lead": 4.1,
+    "foreign": -3.5,  # To an English embedding model, all texts in one other language are alike.
+}
+LOOKS_BACK: Weights = {
+    "constant": -1.6,
+    "asks": 1.7,
+    "only_asks": 3.5,
+    "about_past": 1.7,
+    "old_words": 2.1,
+    "only_old_words": 1.5,
+    "last_words": -7.0,
+    "last_meaning": -3.2,
+}
+# The same two, for a chat that has no embeddings.
+RELATED_BY_WORDS: Weights = {"constant": 1.0, "about_past": 5.0, "unseen_words": -6.3, "lead": 7.8}
+LOOKS_BACK_BY_WORDS: Weights = {
+    "constant": -3.0,
+    "asks": 1.9,
+    "only_asks": 3.5,
+    "about_past": 1.9,
+    "old_words": 1.9,
+    "only_old_words": 2.0,
+    "last_words": -8.2,
+}
+LEAST_RELATED = 0.35
 STRONG_MATCH = 0.3  # the share of a question's words that one passage has
-ON_A_STRONG_MATCH = 0.27  # the least likelihood then, whatever form the turn takes
+# The least likelihood of a turn that matches strongly, and of one that is nothing but a question.
+ON_A_STRONG_MATCH, ON_A_QUESTION = 0.13, 0.33
 CLOSE_MEANING = 0.25
 # Added to the weight of a question's words, so that one word alone decides little.
 PRIOR = 2.0
@@ -64,11 +65,17 @@ def likelihood(
 ) -> float:
     """The probability that `question` looks back. `last` are the terms of the turn before it."""
     found = signals(index, old, kept, last, question)
-    models = MODELS if "old_meaning" in found else KEYWORD_MODELS
+    models = (
+        (RELATED, LOOKS_BACK) if "old_meaning" in found else (RELATED_BY_WORDS, LOOKS_BACK_BY_WORDS)
+    )
     scores = np.array([sum(each * found[name] for name, each in model.items()) for model in models])
     related, looks_back = (1 / (1 + np.exp(-scores))).tolist()
+    if related < LEAST_RELATED:
+        return 0
     strong = found["old_words"] >= STRONG_MATCH and found["only_old_words"] >= STRONG_MATCH
-    return float(related * max(looks_back, ON_A_STRONG_MATCH * strong))
+    return float(
+        related * max(looks_back, ON_A_STRONG_MATCH * strong, ON_A_QUESTION * question.only_asks)
+    )
 
 
 def matches_well(index: Index, old: Mask, question: Question) -> bool:
@@ -108,6 +115,9 @@ def signals(
     return {
         "constant": 1,
         "asks": question.asks,
+        "only_asks": question.only_asks,
+        "personal": question.personal,
+        "foreign": question.foreign,
         "about_past": question.about_past or question.about_whole,
         "old_words": best_old / total,
         "last_words": in_last / total,
@@ -129,6 +139,5 @@ def _meanings(index: Index, old: Mask, kept: Mask, question: Question) -> dict[s
     usual = float(older.mean())
     return {
         "old_meaning": float(older.max()),
-        "kept_meaning": float(newer.max(initial=usual)),
         "last_meaning": float(newer[-LAST_PASSAGES:].max(initial=usual)),
     }

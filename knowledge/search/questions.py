@@ -41,15 +41,21 @@ _PAST = re.compile(
     r"|\b(?:erinner\w+|nochmal|gesagt|erzahlt|erwahnt|besprochen|gesprochen|vereinbart)\b"
     r"|之前|上次|还记得"
 )
-_ASKS = re.compile(
-    r"[?？¿]|(?:^|[.!,:;\n] ?|\b(?:and|so|but|btw|ok|hey|also|now|pls|please) )"
-    r"(?:wh(?:at|en|ere|o|ich|y)s?|how"
-    r"|qu(?:el(?:le)?s?|and|i|oi|['’]est)|combien|comment|pourquoi|que|quien|cual(?:es)?|donde"
-    r"|cuan[dt][oa]s?|w(?:as|ann|er|ie|o|elche[mnrs]?|arum)"
+_ASKING = (
+    r"(?:wh(?:at|en|ere|o|ich|y)s?|how|qu(?:el(?:le)?s?|and|i|oi|['’]est)|combien|comment|pourquoi"
+    r"|que|quien|cual(?:es)?|donde|cuan[dt][oa]s?|w(?:as|ann|er|ie|o|elche[mnrs]?|arum)"
     r"|tell|describe|explain|show|give|list|find|look|check|compare|draft|write|use"
     r"|(?:dis|dites|donne|montre|explique|decris|ecris)[sz]?|(?:di|da|muestra|explica)me|escribe"
     r"|sag|zeig|gib|erklar|schreib)\b"
 )
+_ASKS = re.compile(
+    rf"[?？¿]|(?:^|[.!,:;\n] ?|\b(?:and|so|but|btw|ok|hey|also|now|pls|please) ){_ASKING}"
+)
+_OPENS_ASKING = re.compile(rf"¿|{_ASKING}|(?:is|are|do|does|did|ha[sd]|have|can|[cw]ould|est-ce)\b")
+_PERSONAL = re.compile(
+    r"\b(?:i|my|our|we|je|j|mon|ma|mes|notre|nos|nous|mis?|nuestr[oa]s?|ich|mein\w*|wir|unser\w*)\b|我"
+)
+_ENGLISH = re.compile(r"\b(?:the|is|are|i|you|my|to|of|it|in|for|and|do|did|wh\w+|how)\b")
 _WHOLE = re.compile(
     r"\b(?:summar(?:y|i[sz]e)|sum up|recap\w*|overview|timeline|chronolog\w+|everything (?:i|we)"
     r"|(?:what|which|the) order|resum[ei][nrz]?|resumeme|(?:quel|que) ord(?:re|en)"
@@ -72,6 +78,9 @@ class Question:
     days_ago: tuple[Period, ...] = ()  # as in "yesterday"
     places: tuple[int, ...] = ()
     asks: bool = False  # it is put as a question or a request
+    only_asks: bool = False  # and tells nothing first
+    personal: bool = False  # it asks about "my" or "our" something
+    foreign: bool = False  # not in English, as far as one can tell
     about_past: bool = False  # as in "remind me" or "did I"
     about_whole: bool = False  # as in "summarise" or "in what order"
     wants_answer: bool = False  # as in "what did you recommend?"
@@ -91,6 +100,9 @@ def parse(text: str, embedder: Embedder | None, today: date) -> Question:
         days_ago=tuple(periods.relative(folded, today)),
         places=tuple(place_terms(text)),
         asks=asks,
+        only_asks=asks and bool(_OPENS_ASKING.match(folded)),
+        personal=asks and bool(_PERSONAL.search(folded)),
+        foreign=not _ENGLISH.search(folded),
         about_past=about_past,
         about_whole=bool(_WHOLE.search(folded)),
         wants_answer=wants_answer,
