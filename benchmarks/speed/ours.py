@@ -15,6 +15,7 @@ from benchmarks import library
 from benchmarks.speed.app import App
 from benchmarks.speed.crowd import LAST
 from chat.actions import conversations
+from chat.models import Compaction
 from chat.state import transcripts
 from project.accounts.actions import owner
 
@@ -24,6 +25,7 @@ CSRF = "a" * 32
 class Longthread(App):
     name = "Longthread"
     composer = "#draft"
+    reply_text, once_finished = ".assistant > .text", ":not(.running)"
 
     def __init__(self, venv, model):
         super().__init__(venv, model)
@@ -42,6 +44,9 @@ class Longthread(App):
 
     def chat(self, length):
         return library.of_length(length).get_absolute_url()
+
+    def compactions(self, chat_id):
+        return Compaction.objects.filter(conversation=chat_id).count()
 
     def nearly_full(self):
         return [chat.get_absolute_url() for chat in library.nearly_full()]

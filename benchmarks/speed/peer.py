@@ -22,8 +22,9 @@ PING, PONG, CONNECT, EVENT, ACKNOWLEDGEMENT = "2", "3", "40", "42", "43"
 class OpenWebUI(App):
     name = "Open WebUI"
     composer = "#chat-input"
+    reply_text, once_finished = "#response-content-container", " .copy-response-button"
 
-    def __init__(self, venv, model, home):
+    def __init__(self, venv, model, home, **settings):
         super().__init__(venv, model)
         self.home = home
         self.environment = {
@@ -44,6 +45,7 @@ class OpenWebUI(App):
             "OPENAI_API_BASE_URL": model.url,
             "RAG_OPENAI_API_BASE_URL": model.url,
             "OLLAMA_BASE_URL": model.root,  # Unset, it probes local ports.
+            **settings,
         }
 
     def command(self):
@@ -58,6 +60,10 @@ class OpenWebUI(App):
 
     def chat(self, length):
         return f"/c/{self._import(length)['id']}"
+
+    def compactions(self, chat_id):
+        history = self.client.get(f"/api/v1/chats/{chat_id}").json()["chat"]["history"]
+        return sum("contextSummary" in message for message in history["messages"].values())
 
     def nearly_full(self):
         """A few turns short of its threshold, as it estimates tokens."""
