@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from chat.llm import ModelError, builtin, discovery, providers, quirks
+from chat.llm import ModelError, builtin, discovery, providers
 from chat.llm.diagnosis import SMALLEST_WINDOW
 from chat.llm.values import Endpoint
 from chat.models import Connection, Conversation, LanguageModel
@@ -55,7 +55,10 @@ class ModelProfile:
 def resolve(conversation: Conversation) -> ModelProfile:
     url, name = _startup()
     chosen = _chosen(conversation.model_id, url=url, name=name) if conversation.model_id else []
-    return profile_of(chosen[0] if chosen else startup_model())
+    profile = profile_of(chosen[0] if chosen else startup_model())
+    effort, temperature = conversation.thinking_effort, conversation.temperature
+    endpoint = replace(profile.endpoint, effort=effort, temperature=temperature)
+    return replace(profile, endpoint=endpoint)
 
 
 @compiled
@@ -137,13 +140,25 @@ def profile_of(model: LanguageModel) -> ModelProfile:
             model.detected_at or (configured and not providers.may_be_ollama(connection.url))
         )
     window, source = _window(model, configured, detected)
-    endpoint = replace(endpoint_of(connection, model.name), window=window)
-    refused = quirks.of(endpoint).refused
+    refused = frozenset(model.refused)
+    endpoint = endpoint_of(connection, model.name)
+    hosted = endpoint.hosted or bool(model.remote_host)
+    thinks = model.detected_features.get("thinks") or (
+        hosted and discovery.THINKS.search(model.name)
+    )
+    endpoint = replace(
+        endpoint,
+        window=window,
+        hosted=hosted,
+        thinks=bool(thinks),
+        refused=refused,
+        fixed_allowance=bool(model.reply_allowance),
+    )
     return ModelProfile(
         model_id=model.pk,
         connection_id=connection.pk,
         name=model.name,
-        destination=connection.destination,
+        destination=model.destination,
         endpoint=endpoint,
         window_source=source,
         reply_allowance=model.reply_allowance,
@@ -164,7 +179,7 @@ def _window(model: LanguageModel, configured: int | None, detected: int | None) 
         return learned, "learned"
     if known:
         return known, "configured" if configured else "detected"
-    small = model.connection.preset.takes_window
+    small = model.connection.preset.takes_window and not model.remote_host
     return ASSUMED_SMALL_WINDOW if small else ASSUMED_WINDOW, "assumed"
 
 
@@ -175,7 +190,8 @@ def endpoint_of(connection: Connection, name: str = "") -> Endpoint:
         name,
         ASSUMED_WINDOW,
         key=connection.key,
-        hosted=providers.is_hosted(connection.provider, connection.url, name),
+        headers=tuple(connection.headers.items()),
+        hosted=providers.is_hosted(connection.provider, connection.url),
         timeout=settings.MODEL_PATIENCE,
     )
 
@@ -230,15 +246,17 @@ def _record(profile: ModelProfile, facts: discovery.Facts) -> None:
     model = LanguageModel.objects.filter(pk=profile.model_id)
     if facts.provider != profile.endpoint.provider:
         Connection.objects.filter(pk=profile.connection_id).update(provider=facts.provider)
-    # Only the first time, since after that these are the owner's to set.
-    model.filter(detected_at=None).update(
-        uses_tools=facts.uses_tools is not False, sees_images=bool(facts.sees_images)
-    )
+    switches = {"uses_tools": facts.uses_tools is not False, "sees_images": bool(facts.sees_images)}
+    for stored in model.filter(Q(detected_window=None) | ~Q(detected_features={})):
+        # The owner may have set these since, so each follows only a change in what is detected.
+        before = {"uses_tools": True, "sees_images": False} | stored.detected_features
+        model.update(**{name: on for name, on in switches.items() if on != before[name]})
+    features = switches | {"thinks": facts.thinks, "remote_host": facts.remote_host}
     if facts.window:
         model.exclude(detected_window=facts.window).update(
             detected_window=facts.window, learned_at=None
         )
-    model.update(detected_at=timezone.now(), slots=facts.slots)
+    model.update(detected_at=timezone.now(), detected_features=features, slots=facts.slots)
     events.models_changed()
 
 

@@ -1,52 +1,105 @@
 """The owner's changes to connections and their models."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 from django.db import transaction
-from django.utils.translation import gettext as _
 
 from chat import connections, llm
-from chat.llm import discovery, quirks
-from chat.llm.remedies import SHORTEST_REPLY
-from chat.llm.values import ChatMessage, Request
-from chat.models import Connection, LanguageModel
+from chat.llm import builtin, discovery, providers, quirks
+from chat.models import Connection, Conversation, LanguageModel
 from chat.runtime import events, loop
 from chat.runtime.errors import Refusal
 
 
-@transaction.atomic
 def save_connection(connection: Connection) -> None:
-    stored = Connection.objects.filter(pk=connection.pk)
-    if stored.exclude(url=connection.url).exists():
-        connection.language_models.update(
-            detected_at=None, detected_window=None, slots=None, learned_at=None, calibration={}
-        )
-    connection.save()
-    events.models_changed()
+    """Save a connection, and detect again what a new address or new credentials may change."""
+    stored = Connection.objects.filter(pk=connection.pk).first()
+    moved = stored and stored.url != connection.url
+    rekeyed = stored and (stored.key, stored.headers) != (connection.key, connection.headers)
+    recognise(connection)
+    with transaction.atomic():
+        connection.save()
+        models = connection.language_models.order_by("-is_default", "pk")
+        if moved:
+            models.update(
+                detected_window=None,
+                detected_features={},
+                uses_tools=True,
+                sees_images=False,
+                slots=None,
+                learned_at=None,
+                refusals={},
+                calibration={},
+                reading_speed=None,
+            )
+        unknown = models.filter(detected_window=None) if moved or rekeyed else models.none()
+        unknown.update(detected_at=None)
+        events.models_changed()
+    # A local server would load each model. The others are detected before their first reply.
+    for model in unknown[:1] if connection.preset.engine else unknown:
+        _detect(model)
 
 
+def recognise(connection: Connection) -> None:
+    """If the connection to a local server now has another address, find out what is there."""
+    moved = Connection.objects.filter(pk=connection.pk).exclude(url=connection.url).exists()
+    if moved and (connection.preset.engine or connection.provider == providers.COMPATIBLE):
+        connection.provider = providers.recognise(connection.url)
+        endpoint = connections.endpoint_of(connection)
+        if providers.may_be_ollama(connection.url) or loop.run(discovery.is_ollama(endpoint)):
+            connection.provider = providers.OLLAMA
+
+
+@transaction.atomic
 def remove(record: Connection | LanguageModel) -> None:
-    """Delete a connection or a model. The chats that used it go on with the start-up model."""
+    """Delete a connection or a model. Its chats, and its place as the default, go to its heir."""
+    gone, successor = _models_of(record), heir(record)
+    inherits_default = any(model.is_default for model in gone)
+    Conversation.objects.filter(model__in=gone).update(
+        model=None if connections.is_startup(successor) else successor
+    )
     record.delete()
+    if inherits_default:
+        make_default(successor)
     events.models_changed()
+
+
+def heir(record: Connection | LanguageModel) -> LanguageModel:
+    """The model that takes over from `record`: the start-up one, unless that is the built-in one.
+
+    Then a connected model is better, but a chat that stayed local never goes to a hosted one.
+    """
+    startup, gone = connections.startup_model(), _models_of(record)
+    if not startup.connection.preset.builtin:
+        return startup
+    hosted = all(connections.profile_of(model).hosted for model in gone)
+    others = connections.available().exclude(pk__in=[model.pk for model in (startup, *gone)])
+    fit = [model for model in others if hosted or not connections.profile_of(model).hosted]
+    beside = {model.connection_id for model in gone}
+    fit.sort(key=lambda model: (not model.is_default, model.connection_id not in beside, model.pk))
+    return fit[0] if fit else startup
 
 
 def add_model(connection: Connection, name: str) -> LanguageModel:
-    """Add a model and detect its window. The first replaces the built-in one as the default."""
-    model, _created = connection.language_models.get_or_create(name=name)
+    """Add a model and detect its window.
+
+    The first replaces the built-in one: as the default, and in the chats that it never answered.
+    """
+    model, created = connection.language_models.get_or_create(name=name)
     on_builtin = connections.startup_model().connection.preset.builtin
-    if on_builtin and connections.available().count() == 2:
-        make_default(model)
-    with suppress(llm.ModelError):  # it is asked again before the first reply
-        loop.run(connections.detect(connections.profile_of(model)))
+    if created and on_builtin and connections.available().count() == 2:
+        with transaction.atomic():
+            answered = {"messages__model_name__in": [builtin.MAIN.name, builtin.STARTER.name]}
+            Conversation.objects.filter(model=None).exclude(**answered).update(model=model)
+            make_default(model)
+    _detect(model)
     return model
 
 
 def save_model(model: LanguageModel, fields: list[str]) -> None:
     """Save a model's settings, and forget what was learned from its errors."""
-    model.learned_at = None
-    model.save(update_fields=[*fields, "learned_at"])
+    model.learned_at, model.refusals = None, {}
+    model.save(update_fields=[*fields, "learned_at", "refusals"])
     quirks.forget()
     events.models_changed()
 
@@ -60,26 +113,16 @@ def make_default(model: LanguageModel) -> None:
 
 
 def offered_models(connection: Connection) -> list[str]:
-    with _refusing():
-        return loop.run(discovery.model_names(connections.endpoint_of(connection)))
-
-
-def try_model(model: LanguageModel) -> None:
-    """Detect a model's window again and request a reply, as a list of models may need no key."""
-    with _refusing():
-        profile = connections.profile_of(model)
-        if not model.connection.preset.builtin:
-            loop.run(connections.detect(profile))
-            profile = connections.profile_of(connections.available().get(pk=model.pk))
-        elif not profile.ready:
-            raise Refusal(_("The built-in model is still being downloaded. Try again after that."))
-        request = Request((ChatMessage("user", "Say OK."),), SHORTEST_REPLY)
-        loop.run(llm.complete(profile.endpoint, request))
-
-
-@contextmanager
-def _refusing() -> Iterator[None]:
     try:
-        yield
+        return loop.run(discovery.model_names(connections.endpoint_of(connection)))
     except llm.ModelError as error:
         raise Refusal(str(error)) from None
+
+
+def _detect(model: LanguageModel) -> None:
+    with suppress(llm.ModelError):  # It is asked again before the first reply.
+        loop.run(connections.detect(connections.profile_of(model)))
+
+
+def _models_of(record: Connection | LanguageModel) -> list[LanguageModel]:
+    return [record] if isinstance(record, LanguageModel) else list(record.language_models.all())

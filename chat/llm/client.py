@@ -2,21 +2,25 @@
 
 import asyncio
 from collections.abc import AsyncGenerator
-from contextlib import aclosing, suppress
+from contextlib import aclosing
 from dataclasses import replace
 from secrets import token_hex
 
 from django.utils.translation import gettext as _
 
-from chat.llm import builtin, protocols, quirks, rewrites, timeouts, transport
+from chat.llm import builtin, protocols, quirks, timeouts, transport
+from chat.llm.attempts import Attempt
+from chat.llm.characters import SplitCharacters, joined
 from chat.llm.diagnosis import diagnose
-from chat.llm.errors import EmptyReply, ModelError, Rejected
+from chat.llm.errors import ModelError, Rejected
+from chat.llm.explanations import explain
 from chat.llm.providers import host
-from chat.llm.remedies import Attempts, explain
+from chat.llm.remedies import SHORTEST_REPLY, Retries
 from chat.llm.thinking import ThinkTags
 from chat.llm.transport import Json
 from chat.llm.values import (
     Backoff,
+    Call,
     ChatMessage,
     Completion,
     Endpoint,
@@ -28,36 +32,56 @@ from chat.llm.values import (
     Request,
     Text,
     Usage,
+    WasReasoning,
 )
+
+# A server that ignores the allowance is cut off at the larger of these, in characters.
+LONGEST_REPLY, CHARACTERS_A_TOKEN = 1_000_000, 16
 
 
 def body(endpoint: Endpoint, request: Request) -> Json:
     """The request body that `stream` would send first."""
-    return _body(Attempts(endpoint, request, quirks.of(endpoint)))
+    return Attempt(endpoint, request).body()
 
 
 async def stream(endpoint: Endpoint, request: Request) -> AsyncGenerator[Event, None]:
     """Yield a reply's events, ending with one `Finished`. Closing the stream stops the model."""
     if endpoint.preset.builtin:
         endpoint = await builtin.running(endpoint)
-    attempts = Attempts(endpoint, request, quirks.of(endpoint))
-    begun = False
+    retries = Retries(Attempt(endpoint, request))
+    wasted = 0
     while True:
-        try:
-            async with aclosing(_reply(endpoint, request, _body(attempts))) as events:
-                async for event in events:
-                    begun = begun or not isinstance(event, Progress)
-                    if isinstance(event, Finished):
-                        event = replace(event, window=attempts.window)
+        answered = request.resumes
+        async with aclosing(_accepted(retries)) as events:
+            async for event in events:
+                if not isinstance(event, Finished):
+                    answered = _has_answered(event, answered)
                     yield event
+        assert isinstance(event, Finished)
+        usage = event.usage and replace(event.usage, completion=event.usage.completion + wasted)
+        if event.filtered:
+            raise ModelError(
+                _(
+                    "%(host)s stopped the reply because of its content. Reword the message, "
+                    "or choose another model."
+                )
+                % {"host": host(endpoint.url)}
+            )
+        if answered or event.calls or request.max_tokens < SHORTEST_REPLY:  # as in a probe
+            yield replace(event, usage=usage, window=retries.window, left_out=retries.left_out)
             return
-        except Rejected as error:
-            found = diagnose(error)
-        if begun:  # another try would repeat what the user has already read
-            raise explain(endpoint, found)
-        if seconds := attempts.recover(found):
-            yield Backoff(seconds)
-            await asyncio.sleep(seconds)
+        if not event.cut_off:
+            raise ModelError(
+                _("The model sent an empty reply. Try again, or choose another model.")
+            )
+        if not retries.think_again(usage):
+            raise ModelError(
+                _(
+                    "The model used all its room for thinking, and gave no answer. Ask a simpler "
+                    "question, give it a larger window, or choose another model."
+                )
+            )
+        wasted = usage.completion if usage else 0
 
 
 async def complete(
@@ -78,6 +102,8 @@ async def complete(
         async for event in events:
             if isinstance(event, Text):
                 written.append(event.text)
+            elif isinstance(event, WasReasoning):
+                written.clear()
     assert isinstance(event, Finished)
     return Completion("".join(written), event.cut_off, event.usage)
 
@@ -91,63 +117,72 @@ async def prefill(endpoint: Endpoint, request: Request) -> Usage | None:
         return None
     if request.messages[-1].role not in ("user", "tool"):  # Templates need a question.
         request = replace(request, messages=(*request.messages, ChatMessage("user", "?")))
-    with suppress(EmptyReply):
-        async with aclosing(stream(endpoint, replace(request, max_tokens=1))) as events:
-            async for event in events:
-                if isinstance(event, Finished):
-                    return event.usage
-    return None
+    return (await probe(endpoint, replace(request, max_tokens=1))).usage
 
 
-def _body(attempts: Attempts) -> Json:
-    endpoint, request, refused = attempts.endpoint, attempts.request, attempts.quirks.refused
-    signer = None if "echo" in refused else endpoint.model
-    messages = tuple(rewrites.with_current_echoes(request.messages, signer))
-    if "tools" in refused:
-        messages = rewrites.without_tools(messages)
-    if "images" in refused:
-        messages = rewrites.without_images(messages)
-    if "system" in refused:
-        messages = rewrites.without_system(messages)
-    messages = rewrites.with_valid_ids(messages, short="call_ids" in refused)
-    tools = () if "tools" in refused else request.tools
-    request = replace(request, messages=messages, max_tokens=attempts.max_tokens, tools=tools)
-    return protocols.of(endpoint).body(endpoint, request, refused)
+async def probe(endpoint: Endpoint, request: Request) -> Finished:
+    """Send a request for the sake of how it ends, with no room added for thinking."""
+    events = [event async for event in stream(replace(endpoint, fixed_allowance=True), request)]
+    assert isinstance(events[-1], Finished)
+    return events[-1]
 
 
-async def _reply(endpoint: Endpoint, request: Request, sent: Json) -> AsyncGenerator[Event, None]:
-    wire = protocols.of(endpoint)
-    resumed = request.messages[-1].role == "assistant"
-    reader, tags = wire.Reader(sent), ThinkTags(answering=resumed)
-    seconds = timeouts.first_token(endpoint, request)
-    answered, finished = resumed, None
+async def _accepted(retries: Retries) -> AsyncGenerator[Event, None]:
+    """Yield the events of the first attempt that the server accepts."""
+    attempt, begun = retries.attempt, False
+    while True:
+        try:
+            async with aclosing(_reply(attempt)) as events:
+                async for event in events:
+                    if not begun and not isinstance(event, Progress):
+                        begun = True
+                        retries.accepted()
+                    yield event
+            return
+        except Rejected as error:
+            found = diagnose(error, [tool.name for tool in attempt.tools()])
+        if begun:  # Another try would repeat what the user has already read.
+            raise explain(attempt.endpoint, found)
+        if seconds := retries.recover(found):
+            yield Backoff(seconds)
+            await asyncio.sleep(seconds)
+
+
+async def _reply(attempt: Attempt) -> AsyncGenerator[Event, None]:
+    endpoint, wire, sent = attempt.endpoint, protocols.WIRES[attempt.protocol], attempt.body()
+    reader, characters = wire.Reader(sent), SplitCharacters()
+    tags = ThinkTags(answering=attempt.request.resumes)
+    seconds, finished = timeouts.first_token(attempt), None
+    left = max(LONGEST_REPLY, CHARACTERS_A_TOKEN * attempt.max_tokens)
     try:
         async with aclosing(transport.chunks(endpoint, wire.url(endpoint), sent)) as chunks:
             while chunk := await _next(endpoint, chunks, timeouts.USAGE if finished else seconds):
                 parts, finished = _read(endpoint, reader, chunk)
-                for event in tags.split(parts):
-                    answered = answered or _is_answer(event)
+                for event in tags.split(characters.join(parts)):
                     if not isinstance(event, Progress):
-                        seconds = timeouts.next_token(
-                            endpoint, request, isinstance(event, Reasoning)
-                        )
+                        seconds = timeouts.next_token(attempt, isinstance(event, Reasoning))
+                    left -= len(event.text) if isinstance(event, Text | Reasoning) else 0
                     yield event
+                if left < 0:
+                    finished = Finished(cut_off=True)
+                    break
     except ModelError:
         if not finished:  # else nothing but the usage is lost
             raise
     if not finished:
         raise transport.dropped(endpoint)
     for event in tags.flush():
-        answered = answered or _is_answer(event)
         yield event
-    if not (answered or finished.calls or finished.cut_off):
-        raise EmptyReply
-    calls = tuple(call if call.id else replace(call, id=token_hex(8)) for call in finished.calls)
-    yield replace(finished, calls=calls)
+    if tags.thought:
+        quirks.learn(endpoint, replace(quirks.of(endpoint), thinks=True))
+    calls = (Call(c.id or token_hex(8), c.name, joined(c.arguments)) for c in finished.calls)
+    yield replace(finished, calls=tuple(calls))
 
 
-def _is_answer(event: Part) -> bool:
-    return isinstance(event, Text) and bool(event.text.strip())
+def _has_answered(event: Event, before: bool) -> bool:
+    if isinstance(event, WasReasoning):
+        return False
+    return before or (isinstance(event, Text) and bool(event.text.strip()))
 
 
 def _read(
@@ -165,9 +200,16 @@ def _read(
 async def _next(
     endpoint: Endpoint, chunks: AsyncGenerator[Json, None], seconds: float
 ) -> Json | None:
+    loop = asyncio.get_running_loop()
     try:
-        async with asyncio.timeout(seconds):
-            return await anext(chunks, None)
+        async with asyncio.timeout(None) as deadline:
+            # If this process has stalled, the chunk is waiting to be read when the time is up.
+            grace = min(seconds, timeouts.GRACE)
+            timer = loop.call_later(seconds, lambda: deadline.reschedule(loop.time() + grace))
+            try:
+                return await anext(chunks, None)
+            finally:
+                timer.cancel()
     except TimeoutError:
         raise ModelError(
             _("The model at %(host)s was silent for %(seconds)d seconds. Try again.")

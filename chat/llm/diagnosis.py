@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -16,7 +16,9 @@ class Kind(Enum):
     OVERFLOW = auto()  # the request does not fit the window
     OVER_RATE = auto()  # it is larger than a whole minute's allowance, so waiting cannot help
     OVER_SIZE = auto()  # it has too many bytes
+    OVER_IMAGES = auto()  # it has too many images
     OUTPUT_CAP = auto()
+    SCHEMA = auto()  # a tool's schema is not accepted
     OPTION = auto()  # some part of it is not understood, and it can go without
     CROWDED = auto()  # llama.cpp's cache, which requests share, is full
     RATE = auto()
@@ -35,6 +37,7 @@ class Diagnosis:
     used: int | None = None
     output: int | None = None
     option: str = ""
+    tool: str = ""
     wait: float | None = None
 
 
@@ -45,14 +48,29 @@ def _any(*patterns: str) -> re.Pattern[str]:
 
 CREDIT = _any(
     r"insufficient.(?:quota|credit|balance|funds)|more credits|credit balance|spend(?:ing)? limit",
-    r"prompt tokens limit exceeded|per.?day|\b[rt]pd\b|daily|monthly|billing.(?:hard|error)",
+    r"prompt tokens limit exceeded|per.?day|\b[rt]pd\b|\bdaily|\bmonthly|billing.(?:hard|error)",
 )
+AFFORDABLE = _any(r"can only afford #")
+OUTPUT_RATE = _any(r"output tokens per min|\botpm\b")
 RATE = _any(r"rate.?limit|per.?min|\b[rti]+pm\b|quota|resource.exhausted|too many requests|throttl")
 RATE_LIMIT = _any(r"limit:? #")
 RATE_REQUESTED = _any(r"requested:? ~?#")
 OVER_SIZE = _any(
     r"request.too.large|(?:entity|payload|body) (?:is )?too large|payload size exceeds"
 )
+OVER_IMAGES = _any(
+    r"too (?:many images|much media)|number of images.{0,20}exceed|\d images.{0,20}exceed",
+    r"(?:at most|up to|max\w*(?: of)?) \d+ image|many-image requests",
+)
+IMAGE_LIMIT = _any(
+    r"\d(?: images)? > #|(?:at most|up to|max\w*(?: allowed)?(?: number)?(?: of| is)?):? #"
+)
+MANY_IMAGES = 20  # Past this many, Anthropic takes only small ones.
+SCHEMA = _any(
+    r"invalid (?:json )?schema|input_schema|function.?declarations|\.parameters\b",
+    r"(?:parse|compile|build).{0,20}grammar|json.schema conversion|schema.{0,30}(?:tool|function)",
+)
+TOOL_INDEX = _any(r"(?:declarations|tools(?!.\d+\W+function.?decl))[.\[](\d{1,4})")
 CROWDED = _any(r"context size has been exceeded|failed to find free space in the kv cache")
 OUTPUT_CAP = _any(
     r"at most # (?:completion|output) tokens",
@@ -96,12 +114,24 @@ UNSUPPORTED = (
     r"|(?:unrecognized|unknown) (?:request argument|parameter|field|variant)|extra.forbidden"
 )
 TOOLS = r"(?:tools\b(?![.\[]\d)|(?:tool|function) (?:use|calling))"  # but not one tool's schema
+# What a request can go without, by the wording that refuses it. The first match counts.
 OPTIONS = {
+    "chat_completions": _any(r"v1/responses|responses api instead|function tools with reasoning"),
+    "responses": _any(r"responses api.{0,40}not|not.{0,40}responses api|operation is unsupported"),
+    "missing_reasoning": _any(
+        r"reasoning_content.{0,60}(?:missing|passed back)|missing.{0,9}reasoning_content"
+    ),
+    "reasoning_summary": _any(r"reasoning.summar"),
+    "encrypted_reasoning": _any(r"encrypted content is not supported"),
+    "eager_input": _any(r"eager_input_streaming"),
     "stream_options": _any(r"stream_options|include_usage"),
     "max_tokens": _any(r"use .max_completion_tokens"),
     "max_completion_tokens": _any(rf"(?:{UNSUPPORTED}).{{0,60}}max_completion_tokens"),
     "cache_control": _any(r"cache_control"),
-    "echo": _any(r"(?:invalid|corrupted).{0,20}signature|bound to a different conversation"),
+    "echo": _any(
+        r"(?:invalid|corrupted).{0,20}signature|bound to a different conversation",
+        r"invalid_encrypted_content|without its required",
+    ),
     "call_ids": _any(r"tool call ids? .{0,80}(?:length of 9|length 9)"),
     "tools": _any(
         rf"(?:{UNSUPPORTED}).{{0,30}}\b{TOOLS}|\b{TOOLS}.{{0,30}}(?:{UNSUPPORTED})",
@@ -115,17 +145,31 @@ OPTIONS = {
     ),
     "system": _any(r"system (?:role|messages?) .{0,10}not supported|developer instruction is not"),
 }
+# These words prove less, so they count only in a refusal of the request itself.
+SETTINGS = {
+    "temperature": _any(r"temperature"),
+    "effort": _any(r"reasoning|think|effort|output_config|chat_template"),
+}
 SAYINGS = {"message", "msg", "detail", "error", "raw", "error_message"}
 KEY = _any(r"api.?key|unauthori[sz]ed|authentication")
 BUSY = _any(r"overloaded|unavailable|loading model|try again later|server.error|api.error")
 WAIT = re.compile(r"(?:try again|retry) (?:in|after) (\d{1,9}(?:\.\d+)?) ?s")
 
 
-def diagnose(error: Rejected) -> Diagnosis:
+def diagnose(error: Rejected, tools: Sequence[str] = ()) -> Diagnosis:
+    """Classify an error. `tools` are the names of those that were sent, in order."""
     fields = list(_fields("message", error.body))
     sayings = [value for name, value in fields if name in SAYINGS]
     said = sayings[-1] if sayings else ""
     text = " ".join(f"{name}: {value}" for name, value in fields).lower()
+    # A tool's name says nothing about the error, even if it is `get_rate_limit`.
+    named = [name for name in tools if re.search(rf"\b{re.escape(name.lower())}\b", text)]
+    for name in named:
+        text = text.replace(name.lower(), "…")
+    if tools and SCHEMA.search(text):
+        at = _number(TOOL_INDEX, text)
+        blamed = named or (tools[at : at + 1] if at is not None else ())
+        return Diagnosis(Kind.SCHEMA, said, tool=blamed[0] if blamed else "")
     text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)
     codes = [int(v) for name, v in fields if name == "code" and re.fullmatch(r"[45]\d\d", v)]
     status = codes[0] if error.status == 200 and codes else error.status
@@ -134,18 +178,25 @@ def diagnose(error: Rejected) -> Diagnosis:
 
     # Money and rates come first: their wording is often that of an overflow.
     if status == 402 or CREDIT.search(text):
-        return Diagnosis(Kind.CREDIT, said)
+        return Diagnosis(Kind.CREDIT, said, _number(AFFORDABLE, text))
     if status == 429 or RATE.search(text):
         limit, used = _number(RATE_LIMIT, text), _number(RATE_REQUESTED, text)
         if limit and used and used > limit:
-            return Diagnosis(Kind.OVER_RATE, said, limit, used)
+            kind = Kind.OUTPUT_CAP if OUTPUT_RATE.search(text) else Kind.OVER_RATE
+            return Diagnosis(kind, said, limit, used)
         return Diagnosis(Kind.RATE, said, wait=wait)
-    return _about_the_request(status, text, said) or Diagnosis(_kind(status, text), said, wait=wait)
+    found = _about_its_size(status, text, said) or _about_an_option(status, text, said)
+    return found or Diagnosis(_kind(status, text), said, wait=wait)
 
 
-def _about_the_request(status: int, text: str, said: str) -> Diagnosis | None:
+def _about_its_size(status: int, text: str, said: str) -> Diagnosis | None:
     if CROWDED.search(text):
         return Diagnosis(Kind.CROWDED, said)
+    if OVER_IMAGES.search(text):
+        limit = MANY_IMAGES if "many-image" in text else _number(IMAGE_LIMIT, text)
+        if limit != 0:
+            return Diagnosis(Kind.OVER_IMAGES, said, limit)
+        return Diagnosis(Kind.OPTION, said, option="images")
     window = _number(WINDOW, text)
     if OUTPUT_CAP.search(text) and not window:
         return Diagnosis(Kind.OUTPUT_CAP, said, _number(OUTPUT_CAP, text))
@@ -157,8 +208,12 @@ def _about_the_request(status: int, text: str, said: str) -> Diagnosis | None:
         return Diagnosis(Kind.OVERFLOW, said, window, used, _number(OUTPUT, text))
     if status == 413 or OVER_SIZE.search(text):
         return Diagnosis(Kind.OVER_SIZE, said)
+    return None
+
+
+def _about_an_option(status: int, text: str, said: str) -> Diagnosis | None:
     if status not in {401, 403}:
-        for option, wording in OPTIONS.items():
+        for option, wording in (OPTIONS | SETTINGS if status in {400, 422} else OPTIONS).items():
             if wording.search(text):
                 return Diagnosis(Kind.OPTION, said, option=option)
     return None

@@ -10,8 +10,8 @@ from urllib.parse import quote
 from chat.llm import protocols
 from chat.llm.diagnosis import LARGEST_WINDOW, SMALLEST_WINDOW, Kind, diagnose
 from chat.llm.errors import ModelError, Rejected
-from chat.llm.providers import LLAMA_CPP, LM_STUDIO, OLLAMA, VLLM, root
-from chat.llm.remedies import explain
+from chat.llm.explanations import explain
+from chat.llm.providers import CLOUD, COMPATIBLE, LLAMA_CPP, LM_STUDIO, OLLAMA, VLLM, host, root
 from chat.llm.transport import Json, fetch
 from chat.llm.values import Endpoint
 
@@ -25,7 +25,11 @@ WINDOW_FIELDS = (
     "meta.n_ctx",  # llama.cpp
 )
 IMAGE_FIELDS = ("capabilities.vision", "capabilities.image_input.supported", "modalities.vision")
-SEES_IMAGES = re.compile(r"gpt-(4o|4\.1|[5-9])|claude|gemini")
+SEES_IMAGES = re.compile(r"gpt-(4o|4\.1|[5-9])|claude|gemini|kimi-k(2\.[5-9]|[3-9])")
+THINKS = re.compile(
+    r"\bo\d|gpt-([5-9]|oss)|gemini|claude|grok|magistral|deepseek|kimi|reason|think|\br1\b",
+    re.IGNORECASE,
+)
 LOAD_SECONDS = 180
 
 
@@ -38,6 +42,8 @@ class Facts:
     slots: int | None = None
     uses_tools: bool | None = None
     sees_images: bool | None = None
+    thinks: bool = False
+    remote_host: str = ""  # to which the server passes the model's requests on
 
 
 async def model_names(endpoint: Endpoint) -> list[str]:
@@ -45,6 +51,11 @@ async def model_names(endpoint: Endpoint) -> list[str]:
         return sorted(await _cards(endpoint))
     except Rejected as error:
         raise explain(endpoint, diagnose(error)) from None
+
+
+async def is_ollama(endpoint: Endpoint) -> bool:
+    running = await _ask(endpoint, f"{root(endpoint.url)}/api/ps")
+    return isinstance(running.get("models"), list)
 
 
 async def describe(endpoint: Endpoint) -> Facts:
@@ -55,17 +66,20 @@ async def describe(endpoint: Endpoint) -> Facts:
         # A key may be allowed to chat and not to list models, so only a passing failure counts.
         if (found := diagnose(error)).kind in {Kind.BUSY, Kind.RATE}:
             raise explain(endpoint, found) from None
+        if found.kind == Kind.NOT_FOUND and endpoint.preset.probe == "ollama":  # It is no longer.
+            return await describe(replace(endpoint, provider=COMPATIBLE))
         cards = {}
     facts = _from_card(endpoint, cards.get(endpoint.model) or {})
     probes = {"ollama": _from_ollama, "gemini": _from_gemini, "unknown": _from_unknown}
     facts = await probes.get(endpoint.preset.probe, _from_local_server)(endpoint, facts)
     if endpoint.hosted and not facts.window:
-        facts = replace(facts, window=await asyncio.to_thread(_published_window, endpoint.model))
+        window = await asyncio.to_thread(_published_window, endpoint.model)
+        facts = replace(facts, window=endpoint.preset.input_limits.get(window or 0, window))
     return facts
 
 
 async def _cards(endpoint: Endpoint) -> dict[str, Json]:
-    answer = await fetch(endpoint, protocols.of(endpoint).models_url(endpoint))
+    answer = await fetch(endpoint, protocols.WIRES[endpoint.preset.protocol].models_url(endpoint))
     if isinstance(answer, dict):
         answer = answer.get("data") or answer.get("models")
     elif not isinstance(answer, list):
@@ -83,6 +97,7 @@ def _from_card(endpoint: Endpoint, card: Json) -> Facts:
         VLLM if is_vllm else endpoint.provider,
         window=min(filter(None, windows), default=None),
         uses_tools="tools" in parameters if isinstance(parameters, list) else None,
+        thinks=isinstance(parameters, list) and "reasoning" in parameters,
         sees_images=any(_at(card, path) for path in IMAGE_FIELDS)
         or "image" in str(_at(card, "architecture.input_modalities"))
         or (endpoint.hosted and bool(SEES_IMAGES.search(endpoint.model))),
@@ -114,26 +129,33 @@ async def _from_llama_cpp(endpoint: Endpoint, facts: Facts) -> Facts:
     )
 
 
-async def _from_lm_studio(endpoint: Endpoint, facts: Facts) -> Facts:
+async def _from_lm_studio(endpoint: Endpoint, facts: Facts, load: bool = True) -> Facts:
     """Read the loaded instance's window. `max_context_length` is only the most it could have."""
     listing = await _ask(endpoint, f"{root(endpoint.url)}/api/v1/models")
     for card in _objects(listing.get("models")):
-        for loaded in _objects(card.get("loaded_instances")):
-            if endpoint.model in (card.get("key"), loaded.get("id")):
-                return replace(
-                    facts,
-                    provider=LM_STUDIO,
-                    window=_window(_at(loaded, "config.context_length")),
-                    sees_images=bool(_at(card, "capabilities.vision")),
-                )
+        instances = _objects(card.get("loaded_instances"))
+        named = [each for each in instances if each.get("id") == endpoint.model]
+        if not named and card.get("key") != endpoint.model:
+            continue
+        if load and not instances:  # A request loads it, with the window that chats will get.
+            hello = [{"role": "user", "content": "Hi"}]
+            body = {"model": endpoint.model, "messages": hello, "max_tokens": 1}
+            await _ask(endpoint, f"{endpoint.url}/chat/completions", body, LOAD_SECONDS)
+            return await _from_lm_studio(endpoint, facts, load=False)
+        return replace(
+            facts,
+            provider=LM_STUDIO,
+            window=_window(_at([*named, *instances, {}][0], "config.context_length")),
+            sees_images=bool(_at(card, "capabilities.vision")),
+            thinks=bool(_at(card, "capabilities.reasoning")),
+        )
     return facts
 
 
 async def _from_unknown(endpoint: Endpoint, facts: Facts) -> Facts:
     """Recognise Ollama behind its OpenAI-compatible address."""
-    running = {} if facts.window else await _ask(endpoint, f"{root(endpoint.url)}/api/ps")
-    is_ollama = isinstance(running.get("models"), list)
-    return await (_from_ollama if is_ollama else _from_local_server)(endpoint, facts)
+    found = not facts.window and await is_ollama(endpoint)
+    return await (_from_ollama if found else _from_local_server)(endpoint, facts)
 
 
 async def _from_ollama(endpoint: Endpoint, facts: Facts) -> Facts:
@@ -143,11 +165,18 @@ async def _from_ollama(endpoint: Endpoint, facts: Facts) -> Facts:
         shown = await fetch(endpoint, f"{api}/show", model)
     except Rejected as error:
         raise explain(endpoint, diagnose(error)) from None
-    configured = re.search(r"num_ctx\s+(\d+)", str(_at(shown, "parameters")))
-    window = await _loaded_window(endpoint) or _window(configured and int(configured[1]))
-    if not window:
-        await _ask(endpoint, f"{api}/generate", model, LOAD_SECONDS)  # with no prompt, it loads
-        window = await _loaded_window(endpoint)
+    remote = host(str(_at(shown, "remote_host") or "")).removesuffix(":443")
+    if remote or endpoint.model.endswith(CLOUD):  # It runs at its maximum, and is never loaded.
+        info = _at(shown, "model_info") or {}
+        window = _window(next((info[key] for key in info if key.endswith(".context_length")), None))
+    else:
+        configured = re.search(r"num_ctx\s+(\d+)", str(_at(shown, "parameters")))
+        window = await _loaded_window(endpoint) or _window(configured and int(configured[1]))
+        if not window:
+            await _ask(
+                endpoint, f"{api}/generate", model, LOAD_SECONDS
+            )  # No prompt: it only loads.
+            window = await _loaded_window(endpoint)
     able = _at(shown, "capabilities")
     return Facts(
         OLLAMA,
@@ -155,6 +184,8 @@ async def _from_ollama(endpoint: Endpoint, facts: Facts) -> Facts:
         slots=1,
         uses_tools="tools" in able if able else None,
         sees_images="vision" in able if able else None,
+        thinks="thinking" in (able or ()),
+        remote_host=remote,
     )
 
 

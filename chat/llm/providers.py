@@ -1,13 +1,14 @@
 """Each provider's particulars, as a preset. No other module tests a provider's name."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urlsplit
 
 BUILTIN, COMPATIBLE = "builtin", "compatible"
 OLLAMA, LLAMA_CPP, LM_STUDIO, VLLM = "ollama", "llamacpp", "lmstudio", "vllm"
+CLOUD = ("-cloud", ":cloud")
 LOCAL_SUFFIXES = (".localhost", ".local", ".internal", ".lan", ".home.arpa", ".ts.net")
 
 
@@ -18,37 +19,58 @@ class Preset:
     hosted: bool = False
     builtin: bool = False
     engine: bool = False  # it runs the model itself, and keeps a prompt cache
-    domain: str = ""  # if each customer has a host of their own under it
+    domain: str = ""  # under which it has further hosts
     protocol: str = "openai"  # a module of `protocols`
     probe: str = ""  # a function of `discovery`, for what the list of models does not say
-    cloud_suffixes: tuple[str, ...] = ()  # of the models that a local server passes on to a host
+    effort: str = "openai"  # a case of `efforts`, for how to ask for more or less thinking
+    cloud_host: str = ""  # to which a local server passes on the models named with `CLOUD`
     refuses: tuple[str, ...] = ()  # keys of `diagnosis.OPTIONS`, which need not be learned
     extra_body: Mapping[str, Any] = field(default_factory=dict)
     unsigned_call: Mapping[str, Any] | None = None  # the signature for another model's call
+    input_limits: Mapping[int, int] = field(default_factory=dict)  # by the published window
     takes_window: bool = False  # it allocates the window that a request names
-    buffers_calls: bool = False  # it sends nothing until a tool call is whole
+    buffers_calls: bool = False  # it may send nothing until a tool call is whole
 
 
+_LLAMA_CPP = Preset(
+    "llama.cpp",
+    "http://localhost:8080/v1",
+    engine=True,
+    effort="template",
+    extra_body={"return_progress": True},
+)
+_OPENAI = Preset(
+    "OpenAI",
+    "https://api.openai.com/v1",
+    hosted=True,
+    protocol="responses",
+    refuses=("max_tokens",),
+    input_limits={400_000: 272_000, 1_050_000: 922_000},
+)
 PRESETS = {
-    BUILTIN: Preset("", builtin=True, engine=True, extra_body={"return_progress": True}),
+    BUILTIN: replace(_LLAMA_CPP, url="", builtin=True),
     OLLAMA: Preset(
         "Ollama",
         "http://localhost:11434",
         engine=True,
         protocol="ollama",
         probe="ollama",
-        cloud_suffixes=("-cloud", ":cloud"),
+        effort="ollama",
+        cloud_host="ollama.com",
         takes_window=True,
         buffers_calls=True,
     ),
     LM_STUDIO: Preset("LM Studio", "http://localhost:1234/v1", engine=True),
-    LLAMA_CPP: Preset(
-        "llama.cpp", "http://localhost:8080/v1", engine=True, extra_body={"return_progress": True}
-    ),
-    VLLM: Preset("vLLM", "http://localhost:8001/v1", engine=True),
-    "openai": Preset("OpenAI", "https://api.openai.com/v1", hosted=True, refuses=("max_tokens",)),
+    LLAMA_CPP: _LLAMA_CPP,
+    VLLM: Preset("vLLM", "http://localhost:8001/v1", engine=True, effort="template"),
+    "openai": _OPENAI,
     "anthropic": Preset(
-        "Anthropic", "https://api.anthropic.com/v1", hosted=True, protocol="anthropic"
+        "Anthropic",
+        "https://api.anthropic.com/v1",
+        hosted=True,
+        protocol="anthropic",
+        effort="anthropic",
+        buffers_calls=True,
     ),
     "gemini": Preset(
         "Gemini",
@@ -60,20 +82,35 @@ PRESETS = {
     "mistral": Preset(
         "Mistral", "https://api.mistral.ai/v1", hosted=True, refuses=("call_ids", "stream_options")
     ),
+    "deepseek": Preset(
+        "DeepSeek",
+        "https://api.deepseek.com/v1",
+        hosted=True,
+        effort="switch",
+        refuses=("missing_reasoning",),
+    ),
+    "kimi": Preset(
+        "Kimi",
+        "https://api.moonshot.ai/v1",
+        hosted=True,
+        domain=".moonshot.cn",
+        effort="switch",
+        refuses=("missing_reasoning",),
+    ),
     "groq": Preset("Groq", "https://api.groq.com/openai/v1", hosted=True),
     "openrouter": Preset(
         "OpenRouter",
         "https://openrouter.ai/api/v1",
         hosted=True,
+        effort="nested",
         # Otherwise it silently cuts out the middle of a long request.
         extra_body={"plugins": [{"id": "context-compression", "enabled": False}]},
     ),
-    "azure": Preset(
-        "Azure OpenAI",
-        "https://RESOURCE.openai.azure.com/openai/v1",
-        hosted=True,
+    "azure": replace(
+        _OPENAI,
+        label="Azure OpenAI",
+        url="https://RESOURCE.openai.azure.com/openai/v1",
         domain=".azure.com",
-        refuses=("max_tokens",),
     ),
     COMPATIBLE: Preset("OpenAI-compatible", probe="unknown"),
 }
@@ -82,7 +119,8 @@ PRESETS = {
 def recognise(url: str) -> str:
     """The provider of a bare address, by its host. A local port proves nothing."""
     for name, preset in PRESETS.items():
-        if preset.hosted and f".{host(url)}".endswith(preset.domain or f".{host(preset.url)}"):
+        in_domain = preset.domain and host(url).endswith(preset.domain)
+        if in_domain or (preset.hosted and host(url) == host(preset.url)):
             return name
     return COMPATIBLE
 
@@ -110,9 +148,9 @@ def is_loopback(url: str) -> bool:
     return address.is_loopback or address.is_unspecified
 
 
-def is_hosted(provider: str, url: str, model: str = "") -> bool:
+def is_hosted(provider: str, url: str) -> bool:
     """Whether a request leaves the owner's machines."""
-    if PRESETS[provider].hosted or model.endswith(PRESETS[provider].cloud_suffixes):
+    if PRESETS[provider].hosted:
         return True
     name = urlsplit(url).hostname or ""
     try:

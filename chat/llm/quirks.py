@@ -12,6 +12,7 @@ from chat.llm.values import Endpoint
 class Quirks:
     max_tokens: int | None = None
     refused: frozenset[str] = frozenset()
+    thinks: bool = False
 
 
 _learned: dict[tuple[str, str], Quirks] = {}

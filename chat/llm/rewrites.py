@@ -80,6 +80,10 @@ def encoded(image: Image) -> str:
     return b64encode(image.data).decode()
 
 
+def data_url(image: Image) -> str:
+    return f"data:{image.media_type};base64,{encoded(image)}"
+
+
 def _narrated(message: ChatMessage) -> ChatMessage:
     if message.answers:
         return ChatMessage("user", f"[Result of the tool {message.answers.name}]\n{message.text}")

@@ -20,6 +20,7 @@ Json = dict[str, Any]
 CONNECT_SECONDS = 10
 KEEP_SECONDS = 60  # so that the next turn needs no handshake
 ERROR_CHARACTERS = 20_000
+LARGEST_STREAM, LONGEST_LINE = 128 * 2**20, 8 * 2**20  # bytes
 LIMITS = httpx2.Limits(
     max_connections=None, max_keepalive_connections=100, keepalive_expiry=KEEP_SECONDS
 )
@@ -45,8 +46,14 @@ async def chunks(endpoint: Endpoint, url: str, body: Json) -> AsyncGenerator[Jso
     with _explained(endpoint):
         response = await _send(endpoint, url, body)
         try:
-            stray, rest = "", b""
+            stray, rest, size = "", b"", 0
             async for data in response.aiter_bytes():
+                size += len(data)
+                if size > LARGEST_STREAM or len(rest) > LONGEST_LINE:
+                    raise ModelError(
+                        _("%(host)s sent far more than any reply holds. Check the server.")
+                        % {"host": host(url)}
+                    )
                 # Not `aiter_lines`, which also breaks at U+2028, and JSON may hold that as it is.
                 *lines, rest = (rest + data).split(b"\n")
                 for line in lines:
@@ -128,7 +135,13 @@ def new_client(url: str, **options: Any) -> httpx2.AsyncClient:
         ) from None
 
 
-def _headers(endpoint: Endpoint) -> dict[str, str]:
+def _headers(endpoint: Endpoint) -> httpx2.Headers:
+    headers = httpx2.Headers(_authorisation(endpoint))
+    headers.update(endpoint.headers)
+    return headers
+
+
+def _authorisation(endpoint: Endpoint) -> dict[str, str]:
     key = endpoint.key
     if not re.fullmatch(r"[!-~]*", key):
         raise ModelError(

@@ -8,6 +8,7 @@ from chat.llm.providers import PRESETS, Preset
 
 # What a provider wants back, unchanged, with the tool calls that it came with: signed reasoning.
 Echo = Mapping[str, Any]
+TOOL = "tool "
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +20,12 @@ class Endpoint:
     key: str = field(default="", repr=False)
     hosted: bool = False
     timeout: float | None = None  # seconds to wait for the first token, if the owner set them
+    headers: tuple[tuple[str, str], ...] = field(default=(), repr=False)
+    thinks: bool = False  # the model is known to be able to think before it answers
+    refused: frozenset[str] = frozenset()  # "tools" and "images", if it has refused them of late
+    fixed_allowance: bool = False  # the owner set the reply allowance, so thinking is part of it
+    effort: str = ""  # "none", "low", "medium" or "high"; empty for the model's default
+    temperature: float | None = None
 
     @property
     def preset(self) -> Preset:
@@ -67,6 +74,11 @@ class Request:
     tools: tuple[ToolSchema, ...] = ()
     background: bool = False  # for a summary or a title, which nobody is waiting to read
 
+    @property
+    def resumes(self) -> bool:
+        """Whether it ends with the start of the reply, for the model to go on from."""
+        return self.messages[-1].role == "assistant"
+
 
 @dataclass(frozen=True, slots=True)
 class Usage:
@@ -94,6 +106,13 @@ class Reasoning:
 
 
 @dataclass(frozen=True, slots=True)
+class WasReasoning:
+    """`text`, which is all that has come as `Text` so far, has turned out to be reasoning."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
 class Backoff:
     """The server is busy, and will be asked again after `seconds`."""
 
@@ -116,9 +135,13 @@ class Finished:
     usage: Usage | None = None
     echo: Echo | None = None
     window: int | None = None  # if the server named it in refusing a longer reply
+    filtered: bool = False  # the provider stopped the reply for its content
+    # What the server refused, so that the request went without it, and in which words. A key is
+    # "tools", "images", or `TOOL` followed by a tool's name.
+    left_out: Mapping[str, str] = field(default_factory=dict)
 
 
-Part = Text | Reasoning | Progress
+Part = Text | Reasoning | WasReasoning | Progress
 Event = Part | Backoff | Finished
 
 

@@ -1,4 +1,5 @@
-from datetime import timedelta
+import json
+from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -12,8 +13,8 @@ from chat.llm.remedies import SHORTEST_REPLY
 from chat.models.sealing import seal, unseal
 from knowledge.fields import JSONField
 
-# A server can be restarted with a larger window, and no error would ever tell of that.
-LEARNED_WINDOW_LASTS = timedelta(days=1)
+# A server can be restarted with a larger window or a new model, and no error would tell of that.
+LESSONS_LAST = timedelta(days=1)
 
 
 class Connection(models.Model):
@@ -57,6 +58,14 @@ class Connection(models.Model):
     @key.setter
     def key(self, key: str) -> None:
         self.sealed_key = seal(key)
+
+    @property
+    def headers(self) -> dict[str, str]:
+        return dict(json.loads(unseal(self.sealed_headers) or "{}"))
+
+    @headers.setter
+    def headers(self, headers: dict[str, str]) -> None:
+        self.sealed_headers = seal(json.dumps(headers) if headers else "")
 
     @property
     def destination(self) -> str:
@@ -104,7 +113,23 @@ class LanguageModel(models.Model):
         return self.name
 
     @property
+    def remote_host(self) -> str:
+        """The host to which a local server passes this model's requests on, if it does."""
+        by_name = self.connection.preset.cloud_host if self.name.endswith(providers.CLOUD) else ""
+        return self.detected_features.get("remote_host") or by_name
+
+    @property
+    def destination(self) -> str:
+        return self.remote_host or self.connection.destination
+
+    @property
+    def refused(self) -> list[str]:
+        """What it has refused of late, named as in `Finished.left_out`."""
+        since = timezone.now() - LESSONS_LAST
+        return [name for name, at in self.refusals.items() if datetime.fromisoformat(at) > since]
+
+    @property
     def refused_above(self) -> int | None:
         """The window that an overflow error gave, while that is recent."""
-        recent = self.learned_at and timezone.now() - self.learned_at < LEARNED_WINDOW_LASTS
+        recent = self.learned_at and timezone.now() - self.learned_at < LESSONS_LAST
         return self.learned_window if recent else None

@@ -9,6 +9,7 @@ from typing import Any
 from django.db import Error as DatabaseError
 
 from chat.models import Message
+from chat.models.locking import changing
 from chat.runtime import events, pacing
 from chat.runtime.threads import Priority, in_database
 from knowledge import leases, tokens
@@ -54,6 +55,14 @@ class Live:
         await self.save()
         said, self.fields["text"] = self.text, Words.stored("")
         return said
+
+    async def move_to_reasoning(self, text: str) -> None:
+        """Take `text` off the end of the reply, now that it has turned out to be reasoning."""
+        async with self.saving:
+            kept = self.text.removesuffix(text)
+            self.fields["text"] = Words.stored(kept)
+            self.add("reasoning", text)
+            await in_database(self._replace_text, kept)
 
     def unsaved(self) -> dict[str, Any]:
         changes: dict[str, Any] = {
@@ -108,6 +117,11 @@ class Live:
             return SAVE_SECONDS
         paced = min(FRAMES_A_SAVE * pacing.frame_seconds(), leases.TERM.total_seconds() / 3)
         return max(SAVE_SECONDS, paced)
+
+    def _replace_text(self, text: str) -> None:
+        with changing(self.reply.conversation):
+            if self._store({"text": text, "tokens": tokens.count(text)}):
+                events.messages_changed(self.reply.conversation_id, [self.reply.pk])
 
     def _store(self, changes: dict[str, Any]) -> int:
         running = self.reply.held().filter(status=Message.Status.RUNNING)

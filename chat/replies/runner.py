@@ -14,9 +14,9 @@ from django.utils.translation import gettext as _
 
 from chat import connections, llm, tools
 from chat.context import sizes, turns
-from chat.llm.values import Backoff, Finished, Reasoning, Text
+from chat.llm.values import Backoff, Finished, Reasoning, Text, WasReasoning
 from chat.models import Message
-from chat.replies import overflow, records
+from chat.replies import overflow, records, refusals
 from chat.replies.live import Live, Stopped
 from chat.replies.requests import Held, NotAdmitted, Prepared, Terms, prepare
 from chat.runtime import loop
@@ -69,6 +69,7 @@ class Runner:
         self.sent: Prepared | None = None
         self.accounted: Prepared | None = None
         self.status, self.error = Status.FAILED, ""
+        self.left_out: dict[str, str] = {}
 
     async def run(self, language: str) -> None:
         translation.activate(language)
@@ -95,7 +96,9 @@ class Runner:
 
     async def answer(self) -> None:
         try:
-            self.status, self.error = await self.converse(), ""
+            self.status = await self.converse()
+            assert self.sent
+            self.error = refusals.notice(self.sent.state.profile, self.left_out)
         except Held:
             self.status, self.error = Status.HELD, ""
         except NotAdmitted as refusal:
@@ -116,6 +119,9 @@ class Runner:
             sent, finished = await self.ask()
             await in_database(records.account, self.reply, sent, finished.usage)
             self.accounted = sent
+            new = [name for name in finished.left_out if name not in self.left_out]
+            self.left_out |= finished.left_out
+            await refusals.learn(sent.state.profile, new)
             if finished.cut_off:
                 return Status.CUT_OFF
             if not finished.calls:
@@ -177,6 +183,8 @@ class Runner:
                         self.live.add("text", text)
                     case Reasoning(text):
                         self.live.add("reasoning", text)
+                    case WasReasoning(text):
+                        await self.live.move_to_reasoning(text)
                     case Finished():
                         finished = event
                 if self.heard_at:

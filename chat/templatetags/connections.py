@@ -1,9 +1,12 @@
 from django import template
+from django.utils.translation import gettext as _
 
 from chat import connections
+from chat.actions.connections import heir
 from chat.llm import builtin
 from chat.llm.builtin.downloads import Downloads
-from chat.models import LanguageModel
+from chat.llm.values import TOOL
+from chat.models import Connection, LanguageModel
 
 register = template.Library()
 
@@ -16,3 +19,14 @@ def builtin_downloads() -> Downloads:
 @register.filter
 def profile(model: LanguageModel) -> connections.ModelProfile:
     return connections.profile_of(model)
+
+
+@register.filter
+def heir_destination(record: Connection | LanguageModel) -> str:
+    return heir(record).destination
+
+
+@register.filter
+def refused_names(model: LanguageModel) -> str:
+    names = {"tools": _("tools"), "images": _("images")}
+    return ", ".join(names.get(name, name.removeprefix(TOOL)) for name in model.refused)

@@ -5,6 +5,7 @@ from django import template
 
 from chat.context import sizes
 from chat.context.values import Preamble
+from chat.llm.values import TOOL
 from chat.models import Conversation, ToolCall, ToolServer
 from chat.state.transcripts import ContextState
 from chat.tools import arguments, catalogue, results
@@ -18,6 +19,7 @@ class Choice:
     description: str
     on: bool
     tokens: int
+    refused: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +35,10 @@ class Switch:
         return [tool for tool in self.tools if tool.on or not self.on]
 
     @property
+    def refused(self) -> list[str]:
+        return [tool.name for tool in self.tools if tool.on and tool.refused]
+
+    @property
     def tokens(self) -> int:
         return sum(tool.tokens for tool in self.counted)
 
@@ -45,7 +51,10 @@ def tool_switches(conversation: Conversation, state: ContextState) -> list[Switc
         on, tools = stored.get(server.pk), []
         for name, schema in catalogue.server_schemas(server).items():
             tokens = state.budget.shown(sizes.schemas_size(Preamble(tools=(schema,))))
-            tools.append(Choice(name, schema.description, bool(on and on.has(name)), tokens))
+            refused = TOOL + schema.name in state.profile.endpoint.refused
+            tools.append(
+                Choice(name, schema.description, bool(on and on.has(name)), tokens, refused)
+            )
         switches.append(Switch(server, bool(on), on.allowed if on else [], tools))
     return switches
 

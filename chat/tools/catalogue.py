@@ -10,7 +10,7 @@ from django.db.models import Q, QuerySet
 from django.utils.text import slugify
 
 from chat.connections import ModelProfile
-from chat.llm.values import ToolSchema
+from chat.llm.values import TOOL, ToolSchema
 from chat.models import Conversation, ToolCall, ToolServer, ToolSwitch
 from chat.models.compiled import compiled
 from chat.tools import builtin
@@ -87,7 +87,8 @@ def server_schemas(server: ToolServer) -> dict[str, ToolSchema]:
 def schemas(conversation: Conversation, profile: ModelProfile) -> tuple[ToolSchema, ...]:
     if not profile.uses_tools:
         return ()
-    return tuple(tool.schema for tool in tools(conversation).values())
+    offered = (tool.schema for tool in tools(conversation).values())
+    return tuple(each for each in offered if TOOL + each.name not in profile.endpoint.refused)
 
 
 def _free_name(name: str, taken: dict[str, Tool]) -> str:

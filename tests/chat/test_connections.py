@@ -1,19 +1,17 @@
 from datetime import timedelta
-from types import SimpleNamespace
 
 import pytest
 from django.utils import timezone
 
 from chat import connections, llm
-from chat.llm.values import ChatMessage, Request, ToolSchema
-from chat.models import Connection, LanguageModel
+from chat.models import Connection, Conversation, LanguageModel
 from chat.runtime import loop
 
 pytestmark = pytest.mark.usefixtures("db", "model")
 
 
 def resolve(language_model=None):
-    return connections.resolve(SimpleNamespace(model_id=language_model and language_model.pk))
+    return connections.resolve(Conversation(model=language_model))
 
 
 def prepared():
@@ -78,12 +76,27 @@ def test_the_startup_key_is_not_stored_nor_sent_to_an_earlier_address(model, set
     assert {connection.sealed_key for connection in Connection.objects.all()} == {""}
 
 
-def test_a_model_that_refused_tools_is_offered_none(model):
-    model.takes_tools = False
-    assert resolve().uses_tools
-    request = Request((ChatMessage("user", "Hello"),), 200, (ToolSchema("look", "", {}),))
-    assert loop.run(llm.complete(resolve().endpoint, request)).text == "Noted."
-    assert not resolve().uses_tools
+@pytest.mark.parametrize(
+    ("name", "shown"), [("big:cloud", {}), ("mine", {"remote_host": "https://ollama.com:443"})]
+)
+def test_ollamas_cloud_models_have_their_whole_window_and_leave_the_machine(model, name, shown):
+    model.ollama = True
+    model.pages["/api/show"] = {"model_info": {"gptoss.context_length": 131_072}, **shown}
+    ollama = Connection.objects.create(provider="ollama", url=model.root)
+    cloud = ollama.language_models.create(name=name)
+    loop.run(connections.detect(resolve(cloud)))
+    profile = resolve(cloud)
+    assert (profile.window, profile.destination) == (131_072, "ollama.com")
+    assert (profile.hosted, profile.endpoint.free) == (True, False)
+
+
+def test_detection_leaves_the_owners_switches_alone(model, settings):
+    model.pages["/props"], settings.WINDOW = {"modalities": {"vision": True}}, None
+    assert prepared().sees_images
+    for features in ({}, {"detected_features": {}}):  # the second as an earlier version stored it
+        LanguageModel.objects.update(sees_images=False, uses_tools=False, **features)
+        loop.run(connections.detect(resolve()))
+        assert (resolve().sees_images, resolve().uses_tools) == (False, False)
 
 
 def test_a_local_chat_is_never_summarised_by_a_hosted_model(model):

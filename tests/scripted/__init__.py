@@ -35,8 +35,10 @@ It reports as cached the messages that the previous request started with too. Wi
 detection takes it for llama.cpp, and it reports progress and timings as if it read `read_speed`
 tokens a second.
 
-It also speaks Anthropic's protocol at `url`, and Ollama's at `root` if `ollama` is set. To run it
-alone: `python -m tests.scripted --port 8123 --window 4096`.
+`habits` takes the particular ways of real providers, from `tests.scripted.habits`.
+
+It also speaks the Responses API and Anthropic's protocol at `url`, and Ollama's at `root` if
+`ollama` is set. To run it alone: `python -m tests.scripted --port 8123 --window 4096`.
 """
 
 from tests.scripted.counting import count_by_script, count_by_words

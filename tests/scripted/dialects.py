@@ -146,7 +146,8 @@ class Anthropic(Dialect):
         return self._event("error", **body)
 
     def end(self, reason, prompt, completion):
-        stop = {"stop": "end_turn", "length": "max_tokens", "tool_calls": "tool_use"}[reason]
+        stops = {"stop": "end_turn", "length": "max_tokens", "tool_calls": "tool_use"}
+        stop = stops.get(reason, "refusal")
         usage = {"input_tokens": None, "output_tokens": completion}
         last = self._event("message_delta", delta={"stop_reason": stop}, usage=usage)
         return self._close() + last + self._event("message_stop")

@@ -24,6 +24,10 @@ class Received:
         return "\n".join(message["content"] for message in self.messages)
 
     @property
+    def images(self):
+        return sum(message["images"] for message in self.messages)
+
+    @property
     def system(self):
         return self.messages[0]["content"] if self.messages[0]["role"] == "system" else ""
 
@@ -51,6 +55,7 @@ class Reply:
     reasoning: str = ""
     calls: list | tuple = ()
     cut_off: bool = False
+    filtered: bool = False
     delay: float = 0
     pace: float = 0
     until: threading.Event | None = None

@@ -9,12 +9,14 @@ from contextlib import suppress
 from dataclasses import replace
 
 from tests.scripted import counting, dialects
+from tests.scripted.responses import Responses
 from tests.scripted.rules import broken_rule
 from tests.scripted.script import Error, Reply, summarise
 from tests.scripted.wire import Exchange
 
 DIALECTS = {
     "/v1/chat/completions": dialects.OpenAI,
+    "/v1/responses": Responses,
     "/v1/messages": dialects.Anthropic,
     "/api/chat": dialects.Ollama,
 }
@@ -34,6 +36,7 @@ class ScriptedModel:
         self.read_speed = 1000  # the tokens a second that it reports; it takes no such time
         self._cache = []
         self.reports_window = self.reports_usage = self.takes_tools = True
+        self.habits = []
         self.pages = {}  # further answers, by path
         self.answer, self.summarise, self.name_chat = "Noted.", summarise, "A scripted chat"
         self.requests, self.summaries, self.titles = [], [], []
@@ -170,7 +173,7 @@ class ScriptedModel:
             return Error(400, f"{self.name} does not support tools")
         if request.tokens + request.max_tokens > self.window:
             return Error(400, dialect.overflow(request, self.window))
-        return None
+        return next(filter(None, (habit(request) for habit in self.habits)), None)
 
     async def _in_a_slot(self, exchange, dialect, request, reply):
         try:
@@ -218,6 +221,7 @@ class ScriptedModel:
                 exchange.send(dialect.error(_envelope(reply.then)))
             case None:
                 reason = "length" if reply.cut_off else "tool_calls" if reply.calls else "stop"
+                reason = "content_filter" if reply.filtered else reason
                 completion = self.counter(reply.reasoning + reply.text + reply.rest)
                 exchange.send(dialect.end(reason, prompt, completion))
         exchange.end()

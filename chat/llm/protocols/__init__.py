@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Protocol
 
-from chat.llm.protocols import anthropic, ollama, openai
+from chat.llm.protocols import anthropic, ollama, openai, responses
 from chat.llm.transport import Json
 from chat.llm.values import Endpoint, Finished, Part, Request
 
@@ -26,6 +26,9 @@ class Wire(Protocol):
     def body(self, endpoint: Endpoint, request: Request, refused: frozenset[str]) -> Json: ...
 
 
-def of(endpoint: Endpoint) -> Wire:
-    wires: dict[str, Wire] = {"anthropic": anthropic, "ollama": ollama, "openai": openai}
-    return wires[endpoint.preset.protocol]
+WIRES: dict[str, Wire] = {
+    "anthropic": anthropic,
+    "ollama": ollama,
+    "openai": openai,
+    "responses": responses,
+}

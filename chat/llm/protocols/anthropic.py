@@ -7,9 +7,19 @@ from hashlib import sha256
 from chat.llm.providers import root
 from chat.llm.rewrites import arguments, encoded, without_tools
 from chat.llm.transport import Json
-from chat.llm.values import Call, ChatMessage, Endpoint, Finished, Reasoning, Request, Text, Usage
+from chat.llm.values import (
+    Call,
+    ChatMessage,
+    Endpoint,
+    Finished,
+    Reasoning,
+    Request,
+    Text,
+    ToolSchema,
+    Usage,
+)
 
-CUT_OFF = {"max_tokens", "model_context_window_exceeded", "refusal"}
+CUT_OFF = {"max_tokens", "model_context_window_exceeded"}
 PROMPT_PARTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 
 
@@ -29,11 +39,10 @@ def body(endpoint: Endpoint, request: Request, refused: frozenset[str]) -> Json:
         "stream": True,
         "messages": turns,
     }
+    if endpoint.temperature is not None:
+        sent["temperature"] = endpoint.temperature
     if request.tools:
-        sent["tools"] = [
-            {"name": t.name, "description": t.description, "input_schema": dict(t.parameters)}
-            for t in request.tools
-        ]
+        sent["tools"] = [_tool(schema, "eager_input" not in refused) for schema in request.tools]
     questions: list[int] = []
     for message in request.messages if request.tools else without_tools(request.messages):
         blocks = _blocks(message)
@@ -54,6 +63,13 @@ def body(endpoint: Endpoint, request: Request, refused: frozenset[str]) -> Json:
     if "cache_control" not in refused and not request.background:  # A cache write costs extra.
         _mark_for_cache(sent, questions)
     return sent
+
+
+def _tool(schema: ToolSchema, eager: bool) -> Json:
+    """A tool's definition. Unless it is `eager`, a long argument arrives after a long silence."""
+    tool = {"name": schema.name, "description": schema.description}
+    eagerly = {"eager_input_streaming": True} if eager else {}
+    return {**tool, "input_schema": dict(schema.parameters), **eagerly}
 
 
 def _blocks(message: ChatMessage) -> list[Json]:
@@ -139,7 +155,9 @@ class Reader:
         prompt = sum(self.counts.get(part, 0) for part in PROMPT_PARTS)
         cached = self.counts.get("cache_read_input_tokens")
         usage = Usage(prompt, self.counts.get("output_tokens", 0), cached) if prompt else None
-        return Finished(self.reason in CUT_OFF, calls, usage, echo)
+        return Finished(
+            self.reason in CUT_OFF, calls, usage, echo, filtered=self.reason == "refusal"
+        )
 
     def _extend(self, index: int, key: str, text: str) -> None:
         self.blocks[index][key] = self.blocks[index].get(key, "") + text

@@ -28,6 +28,8 @@ def body(endpoint: Endpoint, request: Request, refused: frozenset[str]) -> Json:
         "truncate": False,
         "options": {"num_ctx": endpoint.window, "num_predict": request.max_tokens},
     }
+    if endpoint.temperature is not None:
+        sent["options"]["temperature"] = endpoint.temperature
     if request.tools:
         sent["tools"] = [tool(schema) for schema in request.tools]
     return sent

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from chat.llm.characters import joined
 from chat.llm.errors import Rejected
-from chat.llm.rewrites import encoded
+from chat.llm.rewrites import data_url
 from chat.llm.transport import Json
 from chat.llm.values import (
     Call,
@@ -40,6 +41,10 @@ def body(endpoint: Endpoint, request: Request, refused: frozenset[str]) -> Json:
         "stream": True,
         **endpoint.preset.extra_body,
     }
+    if "missing_reasoning" in refused:
+        _return_reasoning(request, sent["messages"])
+    if endpoint.temperature is not None:
+        sent["temperature"] = endpoint.temperature
     if "stream_options" not in refused:
         sent["stream_options"] = {"include_usage": True}
     if endpoint.preset.builtin:  # Its second slot keeps summaries and titles off the chat's cache.
@@ -47,6 +52,13 @@ def body(endpoint: Endpoint, request: Request, refused: frozenset[str]) -> Json:
     if request.tools:
         sent["tools"] = [tool(schema) for schema in request.tools]
     return sent
+
+
+def _return_reasoning(request: Request, messages: list[Json]) -> None:
+    """Send this turn's reasoning back. DeepSeek and Kimi take a space for that of earlier ones."""
+    for message, sent in zip(request.messages, messages, strict=True):
+        if message.calls or (message.role == "assistant" and request.tools):
+            sent["reasoning_content"] = (message.echo or {}).get("reasoning_content", " ")
 
 
 def tool(schema: ToolSchema) -> Json:
@@ -61,7 +73,7 @@ def tool(schema: ToolSchema) -> Json:
 def _message(message: ChatMessage, endpoint: Endpoint) -> Json:
     sent: Json = {"role": message.role, "content": message.text}
     if message.images:
-        urls = (f"data:{image.media_type};base64,{encoded(image)}" for image in message.images)
+        urls = map(data_url, message.images)
         sent["content"] = [{"type": "image_url", "image_url": {"url": url}} for url in urls]
         if message.text:
             sent["content"].append({"type": "text", "text": message.text})
@@ -103,6 +115,7 @@ class Reader:
         self.calls: list[_Call] = []
         self.by_index: dict[int | None, _Call] = {}
         self.details: list[Json] = []
+        self.thoughts: list[str] = []
 
     def feed(self, chunk: Json) -> Iterator[Part]:
         self.usage = _usage(chunk) or self.usage
@@ -111,10 +124,11 @@ class Reader:
             yield Progress(done, total, progress["time_ms"] / 1000)
         for choice in chunk.get("choices") or ():
             self.reason = choice.get("finish_reason") or self.reason
-            if choice.get("error") or self.reason == "error":
+            if choice.get("error") or self.reason in ("error", "insufficient_system_resource"):
                 raise Rejected(500, choice.get("error") or "")
             delta = choice.get("delta") or choice.get("message") or {}
             if thought := delta.get("reasoning_content") or delta.get("reasoning"):
+                self.thoughts.append(thought)
                 yield Reasoning(thought)
             if content := delta.get("content") or delta.get("refusal"):
                 yield from _content(content)
@@ -131,8 +145,11 @@ class Reader:
             echo["extra_content"] = signatures
         if self.calls and self.details:
             echo["reasoning_details"] = self.details
+        elif self.calls and self.thoughts:
+            echo["reasoning_content"] = joined("".join(self.thoughts))
         return Finished(
-            cut_off=self.reason in {"length", "model_length", "content_filter"},
+            cut_off=self.reason in {"length", "model_length"},
+            filtered=self.reason.startswith("content_filter"),
             calls=tuple(Call(c.id, c.name, "".join(c.arguments) or "{}") for c in self.calls),
             usage=self.usage,
             echo={"model": self.model, **echo} if echo else None,

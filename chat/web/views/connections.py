@@ -1,5 +1,7 @@
 """The owner's Models page, and a chat's choice of model."""
 
+from contextlib import suppress
+from difflib import get_close_matches
 from itertools import groupby
 from uuid import UUID
 
@@ -8,11 +10,11 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from chat import connections
+from chat.actions import checks
 from chat.actions import connections as actions
 from chat.actions.conversations import switch_model
 from chat.llm import builtin
@@ -21,6 +23,7 @@ from chat.models import Connection, LanguageModel
 from chat.runtime.errors import Refusal
 from chat.web.views.access import own_chat, owner_only
 from chat.web.views.connection_forms import ConnectionForm, ModelForm, NewModelForm
+from chat.web.views.forms import cleaned
 from chat.web.views.responses import done, go_to, notice
 
 OFFERED = {name: preset for name, preset in PRESETS.items() if not preset.builtin}
@@ -51,8 +54,7 @@ def edit_connection(request: HttpRequest, id: int = 0, provider: str = "") -> Ht
         connection = get_object_or_404(Connection, pk=id, startup=False)
     form = ConnectionForm(request.POST or None, instance=connection)
     if "test" in request.POST:
-        if not form.is_valid():
-            raise Refusal(str(next(iter(form.errors.values()))[0]))
+        cleaned(form)
         return _tested(request, connection)
     if form.is_valid():
         actions.save_connection(connection)
@@ -64,20 +66,22 @@ def edit_connection(request: HttpRequest, id: int = 0, provider: str = "") -> Ht
 @require_POST
 def test_connection(request: HttpRequest, id: int) -> HttpResponse:
     connection = _connection(id)
-    if model := connections.available().filter(connection=connection).first():
-        actions.try_model(model)
-        return notice(request, _("The connection works: %(name)s answered.") % {"name": model})
+    models = connections.available().filter(connection=connection)
+    if model := models.order_by("-is_default", "pk").first():
+        return _report(request, model, reverse("models"))
     return _tested(request, connection)
 
 
 def _tested(request: HttpRequest, connection: Connection) -> HttpResponse:
-    count = len(actions.offered_models(connection))
-    text = ngettext(
-        "The connection works, and offers %(count)d model.",
-        "The connection works, and offers %(count)d models.",
-        count,
-    )
-    return notice(request, text % {"count": count})
+    finding = checks.check_address(connection)
+    return notice(request, finding.text, messages.DEFAULT_TAGS[finding.level])
+
+
+def _report(request: HttpRequest, model: LanguageModel, url: str) -> HttpResponse:
+    """Test a model, and show the findings on the page at `url`."""
+    for finding in checks.check_model(model):
+        messages.add_message(request, finding.level, finding.text)
+    return go_to(request, url)
 
 
 @owner_only
@@ -105,10 +109,16 @@ def add_model(request: HttpRequest, id: int) -> HttpResponse:
     if not connection.url:
         raise Http404
     form = NewModelForm(request.POST or None)
+    context: dict[str, object] = {"connection": connection, "form": form}
     if form.is_valid():
-        actions.add_model(connection, form.cleaned_data["name"])
-        return redirect("models")
-    return render(request, "chat/models/add.html", {"connection": connection, "form": form})
+        name, listed = form.cleaned_data["name"], []
+        with suppress(Refusal):  # Then there is no list to hold the name against.
+            listed = actions.offered_models(connection)
+        if not listed or {name, f"{name}:latest"} & {*listed, form.cleaned_data["confirmed"]}:
+            actions.add_model(connection, name)
+            return redirect("models")
+        context |= {"unlisted": name, "similar": get_close_matches(name, listed, 1)}
+    return render(request, "chat/models/add.html", context)
 
 
 @owner_only
@@ -138,10 +148,11 @@ def edit_model(request: HttpRequest, id: int) -> HttpResponse:
 @owner_only
 @require_POST
 def test_model(request: HttpRequest, id: int) -> HttpResponse:
-    model = _model(id)
-    actions.try_model(model)
-    messages.success(request, _("The connection works: %(name)s answered.") % {"name": model})
-    return HttpResponseClientRefresh()
+    """Save what is in the model's form, and test the model with that."""
+    form = ModelForm(request.POST, instance=_model(id))
+    cleaned(form)
+    actions.save_model(form.instance, list(form.fields))
+    return _report(request, form.instance, reverse("model", args=[id]))
 
 
 @owner_only

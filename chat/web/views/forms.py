@@ -40,7 +40,7 @@ class SettingsForm(InstructionsForm):
     threshold = forms.IntegerField(label=gettext_lazy("Threshold"))
 
 
-def cleaned(form: forms.Form) -> dict[str, Any]:
+def cleaned(form: forms.BaseForm) -> dict[str, Any]:
     for field in form:
         if field.errors:
             raise Refusal(

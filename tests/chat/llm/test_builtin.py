@@ -7,7 +7,6 @@ import subprocess
 import sys
 from dataclasses import replace
 from itertools import cycle
-from types import SimpleNamespace
 
 import pytest
 
@@ -16,10 +15,11 @@ from chat.llm import ModelError, TooLong, builtin, discovery
 from chat.llm.builtin import MAIN, STARTER, conversion, hub, process
 from chat.llm.builtin.downloads import Downloads
 from chat.llm.values import ChatMessage, Endpoint, Request, Text
+from chat.models import Conversation
 from chat.runtime import loop
 
 BUILTIN = Endpoint("builtin", "", STARTER.name, STARTER.window)
-NEW_CHAT = SimpleNamespace(model_id=None)
+NEW_CHAT = Conversation()
 
 
 def complete(endpoint, question, max_tokens=12):

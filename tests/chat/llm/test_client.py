@@ -1,14 +1,17 @@
+import asyncio
 import json
 
 import pytest
 
 from chat import llm
-from chat.llm import ModelError, TooLong, timeouts
+from chat.llm import ModelError, TooLong, client, timeouts
 from chat.llm.values import ChatMessage, Image, Reasoning, Request, Text, ToolSchema, Usage
 from chat.runtime import loop
-from tests.scripted import Error, Reply
+from tests.scripted import Error, Reply, habits
 
-every_protocol = pytest.mark.parametrize("provider", ["compatible", "anthropic", "ollama"])
+every_protocol = pytest.mark.parametrize(
+    "provider", ["compatible", "openai", "anthropic", "ollama"]
+)
 HELLO = ChatMessage("user", "Hello")
 TOOLS = (ToolSchema("look", "Looks.", {"type": "object", "properties": {}}),)
 
@@ -53,7 +56,7 @@ def test_a_reply_that_ran_out_of_room_says_so(model, ask, provider):
     assert ask(provider=provider)[-1].cut_off
 
 
-@every_protocol
+@pytest.mark.parametrize("provider", ["compatible", "anthropic", "ollama"])
 def test_an_overflow_gives_the_servers_figures(model, ask, provider):
     with pytest.raises(TooLong) as error:
         ask(ChatMessage("user", "word " * 5000), provider=provider)
@@ -93,6 +96,70 @@ def test_an_empty_reply_is_a_failure(model, ask, reply):
     model.script(reply)
     with pytest.raises(ModelError, match="empty reply"):
         ask()
+
+
+@pytest.mark.parametrize("provider", ["compatible", "openai", "anthropic"])
+def test_a_filtered_reply_is_not_taken_for_a_long_one(model, ask, provider):
+    model.script(Reply("First you", filtered=True))
+    with pytest.raises(ModelError, match="because of its content"):
+        ask(provider=provider)
+    assert said(ask.events) == "First you"
+
+
+def test_a_character_that_is_split_between_chunks_is_joined(model, ask):
+    halves = ["Hi \ud83d", "\ude00", " \ude00"]
+    deltas = [{"content": half} for half in halves]
+    deltas += [{"tool_calls": [{"function": {"name": "look", "arguments": h}}]} for h in halves[:2]]
+    chunks = [{"choices": [{"delta": delta}]} for delta in deltas]
+    chunks.append({"choices": [{"finish_reason": "stop"}]})
+    model.script(Error(200, "".join(f"data: {json.dumps(c)}\n\n" for c in chunks).encode()))
+    events = ask()
+    assert (said(events), events[-1].calls[0].arguments) == ("Hi 😀 \ufffd", "Hi 😀")
+
+
+def test_a_stream_that_ignores_its_allowance_is_cut_off(model, ask, monkeypatch):
+    monkeypatch.setattr(client, "LONGEST_REPLY", 0)
+    model.script(Reply("again " * 1000, then="hang"))
+    events = ask(max_tokens=200)
+    assert events[-1].cut_off
+    assert len(said(events)) < 3_300
+
+
+def test_what_came_while_the_process_stalled_is_read_before_a_timeout_counts(endpoint):
+    async def stall():
+        running = asyncio.get_running_loop()
+        arrived, clock = asyncio.Event(), running.time
+
+        async def chunks():
+            running.time = lambda: clock() + 60
+            running.call_at(clock() + 30, lambda: running.call_soon(arrived.set))
+            await arrived.wait()
+            yield {"late": True}
+
+        return await client._next(endpoint(), chunks(), 25)
+
+    assert asyncio.run(stall()) == {"late": True}
+
+
+@pytest.mark.parametrize(("provider", "tools"), [("anthropic", TOOLS), ("compatible", ())])
+def test_a_pause_is_waited_out_for_a_tool_call_or_by_the_setting(
+    model, ask, monkeypatch, provider, tools
+):
+    monkeypatch.setattr(timeouts, "BETWEEN_TOKENS", 0)
+    model.script(Reply("One two", pace=0.02))
+    assert said(ask(provider=provider, tools=tools, timeout=None if tools else 100)) == "One two"
+    assert all(tool["eager_input_streaming"] for tool in model.requests[0].tools)
+
+
+def test_extra_headers_are_sent_and_never_quoted(model, ask):
+    model.habits.append(habits.wants_a_workspace)
+    with pytest.raises(ModelError, match="send the anthropic-workspace-id header"):
+        ask(provider="anthropic")
+    headers = (("Anthropic-Workspace-Id", "wrkspc_1"),)
+    assert said(ask(provider="anthropic", headers=headers)) == "Noted."
+    model.script(Error(403, "No access to wrkspc_1."))
+    with pytest.raises(ModelError, match=r"It said: “No access to …\.”"):
+        ask(provider="anthropic", headers=headers)
 
 
 def test_closing_the_stream_stops_the_model(model, endpoint):

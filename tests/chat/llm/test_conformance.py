@@ -3,7 +3,9 @@
 import pytest
 from pydantic import TypeAdapter
 
-from chat.llm.values import Call, ChatMessage, Image, ToolSchema
+from chat import llm
+from chat.llm import efforts
+from chat.llm.values import Call, ChatMessage, Image, Request, ToolSchema
 from tests.scripted import Reply
 
 CALL = Call("a", "look", '{"at": "sea"}')
@@ -33,17 +35,21 @@ def validated(body, kind):
     def drained(value):  # pydantic checks an Iterable only as it is read
         if isinstance(value, dict):
             return {key: drained(item) for key, item in value.items()}
-        return value if isinstance(value, str | int | None) else [drained(item) for item in value]
+        return (
+            value
+            if isinstance(value, str | int | float | None)
+            else [drained(item) for item in value]
+        )
 
     adapter = TypeAdapter(kind)
     return drained(adapter.validate_python(body))
 
 
-def test_openai(model, sent):
+def test_chat_completions(model, sent):
     import openai
     from openai.types.chat.completion_create_params import CompletionCreateParamsStreaming
 
-    body = sent("openai")
+    body = sent("compatible")
     assert validated(body, CompletionCreateParamsStreaming) == body
     with openai.OpenAI(api_key="none", base_url=model.url) as client:
         deltas = [
@@ -52,6 +58,55 @@ def test_openai(model, sent):
     assert "".join(delta.content or "" for delta in deltas) == "Let me see"
     calls = [call.function for delta in deltas for call in delta.tool_calls or ()]
     assert "".join(call.arguments for call in calls) == '{"at": "sky"}'
+
+
+def test_responses(model, ask, sent):
+    import openai
+    from openai.types.responses.response_create_params import ResponseCreateParamsStreaming
+
+    body = sent("openai")
+    assert validated(body, ResponseCreateParamsStreaming) == body
+    with openai.OpenAI(api_key="none", base_url=model.url) as client:
+        events = list(client.responses.create(**body))
+    assert "".join(e.delta for e in events if e.type == "response.output_text.delta") == REPLY.text
+    assert events[-1].response.output[-1].arguments == '{"at": "sky"}'
+
+    model.script(REPLY)
+    question, options = ChatMessage("user", "Look"), {"effort": "low", "temperature": 0.5}
+    finished = ask(question, provider="openai", **options)[-1]
+    called = ChatMessage("assistant", REPLY.text, calls=finished.calls, echo=finished.echo)
+    result = ChatMessage("tool", "Blue", answers=finished.calls[0])
+    ask(question, called, result, provider="openai", **options)
+    body = model.requests[-1].body
+    assert [item.get("type") for item in body["input"][1:4]] == [
+        "reasoning",
+        "message",
+        "function_call",
+    ]
+    assert validated(body, ResponseCreateParamsStreaming) == body
+
+
+@pytest.mark.parametrize("effort", ["none", "high"])
+def test_every_way_to_ask_for_an_effort(endpoint, effort):
+    import ollama
+    from anthropic.types.message_create_params import MessageCreateParamsStreaming
+    from openai.types.chat.completion_create_params import CompletionCreateParamsStreaming
+    from openai.types.responses.response_create_params import ResponseCreateParamsStreaming
+
+    def bodies(provider):
+        server = endpoint(provider)
+        plain = llm.body(server, Request((ChatMessage("user", "Hello"),), 9000))
+        choices = efforts.choices(server, server.preset.protocol, effort, 9000)
+        return [plain | fields for fields in choices]
+
+    for provider, kind in [
+        ("compatible", CompletionCreateParamsStreaming),
+        ("openai", ResponseCreateParamsStreaming),
+        ("anthropic", MessageCreateParamsStreaming),
+    ]:
+        assert [validated(body, kind) for body in bodies(provider)] == bodies(provider)
+    for body in bodies("ollama"):
+        assert ollama._types.ChatRequest(**body).think == body["think"]
 
 
 def test_anthropic(model, sent):

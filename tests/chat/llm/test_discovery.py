@@ -36,6 +36,27 @@ def test_lm_studio_gives_the_loaded_window(model, endpoint):
     assert loop.run(discovery.describe(endpoint("lmstudio"))).window == 3000
 
 
+def test_lm_studio_is_made_to_load_the_model_to_tell_its_window(model, endpoint):
+    def listing():
+        loaded = [{"config": {"context_length": 4096}}] if model.requests else []
+        card = {"key": model.name, "loaded_instances": loaded, "capabilities": {"vision": True}}
+        return {"models": [card]}
+
+    model.reports_window, model.pages["/api/v1/models"] = False, listing
+    facts = loop.run(discovery.describe(endpoint()))
+    assert (facts.provider, facts.window, facts.sees_images) == ("lmstudio", 4096, True)
+
+
+def test_openais_window_is_its_limit_on_input(model):
+    openai = Endpoint("openai", model.url, "gpt-5-mini", 0, hosted=True)
+    assert loop.run(discovery.describe(openai)).window == 272_000
+
+
+def test_a_server_that_is_no_longer_ollama_is_recognised_again(model, endpoint):
+    facts = loop.run(discovery.describe(endpoint("ollama")))
+    assert (facts.provider, facts.window) == ("compatible", 4096)
+
+
 def test_gemini_is_asked_on_its_native_api(model):
     model.pages["/v1beta/models/flash"] = {"inputTokenLimit": 900_000}
     gemini = Endpoint("gemini", f"{model.root}/v1beta/openai", "flash", 0, hosted=True)

@@ -127,6 +127,8 @@ def test_other_limits_never_pass_for_the_window(model, ask, status, body):
         (400, "Maximum context length is 2048 (9 in the messages, 2048 in the completion)", 512),
         (400, "Maximum context length is 12 tokens, and your request has 30 input tokens", 1024),
         (413, "Tokens per minute (TPM): Limit 6000, Requested 6048", 2000),
+        (429, "Too large on output tokens per minute (OTPM): Limit 300, Requested 2048", 300),
+        (402, "This needs more credits, or fewer max_tokens. You can only afford 919.", 919),
     ],
 )
 def test_the_reply_allowance_is_lowered_when_it_is_the_cause(model, ask, status, body, lowered):
@@ -199,6 +201,9 @@ def test_a_shared_cache_that_stays_full_shortens_a_large_request(model, ask):
         (Error(200, b"<!doctype html>\n<p>Welcome</p>"), "ends in /v1"),
         (Error(200, b'data: {"choices": [7]}\n\n'), "unknown format"),
         (Error(200, b'data: {"choices": [{"delta": {"content": "Ha"}}]}\n\n'), "broke before"),
+        (Error(402, "Fewer max_tokens: you can only afford 9"), "credit or quota"),
+        (Error(401, "Incorrect key: sk-sec***cret. See your account."), "key: … See your account"),
+        (Error(403, b"<style>p {}</style><h1>Blocked</h1>by R&amp;D"), "“Blocked by R&D”"),
         (Error(400, "tools.0.parameters: 'oneOf' is not supported"), "oneOf"),
         (Error(400, "Roles must alternate, sk-secret"), "It said: “Roles must alternate, …”"),
     ],
@@ -245,3 +250,33 @@ def test_a_template_without_a_system_role_still_gets_the_instructions(model, ask
     model.script(Error(400, "System role not supported"))
     ask(ChatMessage("system", "Be brief."), ChatMessage("user", "Hello"))
     assert model.requests[1].body["messages"] == [{"role": "user", "content": "Be brief.\n\nHello"}]
+
+
+@pytest.mark.parametrize(
+    ("said", "limit"),
+    [
+        ("Too many images provided. This model supports up to 5 images", 5),
+        ("Total number of images exceeds the maximum allowed of 8.", 8),
+        ("Too much media: 0 document pages + 30 images > 25", 25),
+        ("too many images and documents: 30 + 0 > 25", 25),
+        ("At most 4 image(s) may be provided in one request.", 4),
+        ("Request contains 30 images, exceeding the maximum of 10 allowed per request", 10),
+        ("An image exceeds max allowed size for many-image requests: 2000 pixels", 20),
+        ("Too many images", 15),
+    ],
+)
+def test_a_limit_on_images_asks_for_fewer(model, ask, said, limit):
+    model.window = 16_384
+    model.script(Error(400, said))
+    with pytest.raises(TooLong) as error:
+        ask(ChatMessage("user", "Look", images=(Image("image/png", b"png"),) * 30))
+    assert (error.value.images, error.value.is_window) == (limit, False)
+    assert said in str(error.value)
+
+
+def test_nothing_is_learned_from_a_request_that_failed_anyway(model, ask):
+    model.script(Error(400, "Unknown field: stream_options"), Error(400, "No."))
+    with pytest.raises(ModelError):
+        ask()
+    ask()
+    assert "stream_options" in model.requests[-1].body

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chat.llm.thinking import ThinkTags
-from chat.llm.values import Call, ChatMessage, Reasoning, Text, ToolSchema, Usage
-from tests.scripted import Error, Reply
+from chat.llm.values import Call, ChatMessage, Reasoning, Text, ToolSchema, Usage, WasReasoning
+from tests.scripted import Error, Reply, habits
 
 TOOLS = (ToolSchema("look", "Looks.", {"type": "object"}),)
 SYSTEM, QUESTION = ChatMessage("system", "Be brief."), ChatMessage("user", "Look around")
@@ -46,6 +46,44 @@ def test_signed_thinking_returns_only_while_all_before_it_is_unchanged(model, as
     model.script(Error(400, "Invalid `signature` in a thinking block"))
     assert not thinks_again(SYSTEM, QUESTION, *stored)
     assert thinks_again(SYSTEM, QUESTION, *stored)
+
+
+@pytest.mark.parametrize(("provider", "refused"), [("deepseek", 0), ("kimi", 0), ("compatible", 1)])
+def test_reasoning_goes_back_in_a_tool_loop_where_it_is_wanted(model, ask, provider, refused):
+    model.habits.append(habits.wants_reasoning_back)
+    model.script(Reply(reasoning="Where to?", calls=[("look", {})]))
+    finished = ask(QUESTION, tools=TOOLS, provider=provider)[-1]
+    turn = QUESTION, *tool_round(finished.calls, finished.echo)
+    ask(*turn, tools=TOOLS, provider=provider)
+    assert model.requests[-1].messages[1]["reasoning_content"] == "Where to?"
+    ask(*turn, ChatMessage("assistant", "Gulls"), QUESTION, tools=TOOLS, provider=provider)
+    assert "Where to?" not in json.dumps(model.requests[-1].body)
+    assert sum(request.status == 400 for request in model.requests) == refused
+
+
+def test_openais_reasoning_goes_back_only_within_its_turn(model, ask):
+    model.script(Reply(reasoning="Where to?", calls=[("look", {"at": "sea"})]))
+    finished = ask(QUESTION, tools=TOOLS, provider="openai", thinks=True)[-1]
+    assert "sea" not in str(finished.echo).replace("sealed", "")
+    turn = QUESTION, *tool_round(finished.calls, finished.echo)
+    ask(*turn, tools=TOOLS, provider="openai", thinks=True)
+    ask(*turn, ChatMessage("assistant", "Gulls"), QUESTION, provider="openai", thinks=True)
+    assert ["sealed" in json.dumps(r.body) for r in model.requests] == [False, True, False]
+
+
+@pytest.mark.parametrize(
+    ("provider", "habit", "field"),
+    [
+        ("compatible", habits.no_tools_on_chat_completions, "input"),
+        ("openai", habits.no_responses_api, "messages"),
+    ],
+)
+def test_a_gateway_is_asked_on_the_api_that_takes_the_tools(model, ask, provider, habit, field):
+    model.habits.append(habit)
+    assert not ask(tools=TOOLS, provider=provider)[-1].left_out
+    ask(tools=TOOLS, provider=provider)
+    assert [field in request.body for request in model.requests] == [False, True, True]
+    assert model.requests[-1].tools
 
 
 def test_geminis_signature_returns_with_its_call(model, ask):
@@ -124,6 +162,10 @@ def test_ollama_gets_the_window_and_may_not_truncate(model, ask):
         ("<thing> is a tag", "", "<thing> is a tag"),
         ("    indented", "", "    indented"),
         ("<", "", "<"),
+        ("Add them.\n</think>\n\nIt is 4. </think>", "Add them.\n", "It is 4. </think>"),
+        ("End it with `x</think>` or </think>", "", "End it with `x</think>` or </think>"),
+        ("The </think> tag", "", "The </think> tag"),
+        ("So:\n<think>\nHm\n</think>", "", "So:\n<think>\nHm\n</think>"),
     ],
 )
 @given(cuts=st.sets(st.integers(1, 40)))
@@ -131,5 +173,6 @@ def test_think_tags_are_found_wherever_the_stream_is_cut(reply, reasoning, text,
     edges = [0, *sorted(cuts), None]
     tags = ThinkTags()
     events = [*tags.split(Text(reply[a:b]) for a, b in pairwise(edges)), *tags.flush()]
-    assert "".join(e.text for e in events if isinstance(e, Reasoning)) == reasoning
-    assert "".join(e.text for e in events if isinstance(e, Text)) == text
+    retracted = "".join(e.text for e in events if isinstance(e, WasReasoning))
+    assert retracted + "".join(e.text for e in events if isinstance(e, Reasoning)) == reasoning
+    assert "".join(e.text for e in events if isinstance(e, Text)) == retracted + text

@@ -4,7 +4,10 @@ from django.urls import reverse
 from chat import connections
 from chat.actions import conversations
 from chat.context.budget import reply_allowance
+from chat.llm import builtin
 from chat.models import Connection
+from tests.scripted import Error, Reply
+from tests.support.histories import say
 
 HTMX = {"HX-Request": "true"}
 
@@ -69,12 +72,96 @@ def test_a_connection_can_be_tested_before_it_is_saved(connect, model):
     assert not Connection.objects.filter(name="Attic")
 
 
-def test_testing_finds_a_changed_window_and_asks_for_a_reply(client, model, attic):
+def findings(client, model):
+    url = reverse("test-connection", args=[model.connection_id])
+    return client.post(url, follow=True).text
+
+
+def test_a_key_that_the_list_of_models_does_not_need_is_said_to_be_untried(connect, model):
+    assert "test again after adding a model" in connect(test="yes", key="sk-wrong").text
+    model.key = "sk-secret"
+    assert "The key was accepted" in connect(test="yes", key="sk-secret").text
+
+
+def test_testing_tries_the_key_a_reply_and_a_tool_call(client, model, attic):
     model.window = 9000
-    response = client.post(reverse("test-connection", args=[attic.connection_id]), headers=HTMX)
-    assert "scripted answered" in response.text
-    assert len(model.requests) == 1
-    assert "Window of 9,000 tokens, detected" in client.get(reverse("models")).text
+    model.script("OK", Reply(calls=[("search_chat", {"query": "ferry"})]))
+    page = findings(client, attic)
+    for finding in ("key was accepted", "allowance of 2,250 tokens", "took the result"):
+        assert finding in page
+    assert "Window of 9,000 tokens, detected" in page
+    assert [(r.max_tokens, r.messages[-1]["role"]) for r in model.requests] == [
+        (2250, "user"),
+        (2250, "user"),
+        (2250, "tool"),
+    ]
+
+
+def test_testing_reports_the_part_that_fails_in_the_servers_words(client, model, attic):
+    assert "did not call one" in findings(client, attic)
+    model.script("OK", Reply(calls=[("search_chat", {})]), Error(400, "Bad round."))
+    assert "A tool call failed" in (page := findings(client, attic))
+    assert "Bad round." in page
+    model.takes_tools = False
+    assert "does not support tools" in findings(client, attic)
+    model.script(Error(401, "The key has expired."))
+    assert "The key has expired." in (page := findings(client, attic))
+    assert "was accepted" not in page
+
+
+def test_testing_a_model_keeps_what_was_typed(client, model, attic):
+    page = client.post(
+        reverse("test-model", args=[attic.pk]), {"window_override": 3000}, follow=True
+    )
+    assert "Window of 3,000 tokens, as set" in page.text
+    assert model.requests[0].max_tokens == 750
+
+
+def test_a_form_error_keeps_the_typed_key_and_headers(connect):
+    page = connect(url="nowhere", key="sk-typed", headers="X-Team: blue").text
+    assert 'value="sk-typed"' in page
+    assert "X-Team: blue" in page
+
+
+def test_headers_are_sealed_and_do_not_follow_a_new_address(client, model, attic):
+    url, fields = reverse("connection", args=[attic.connection_id]), {"name": "A", "url": model.url}
+    for bad in ("no colon", "X-Name: é", "Content-Length: 1"):
+        assert "Line 1 is no header" in client.post(url, fields | {"headers": bad}).text
+    client.post(url, fields | {"headers": "X-Team: sesame"})
+    findings(client, attic)
+    assert model.requests[0].headers["x-team"] == "sesame"
+    assert "sesame" not in str(Connection.objects.values()) + client.get(url).text
+    moved = client.post(url, fields | {"url": f"{model.root}/else", "key": "sk-new"})
+    assert "Enter the headers again" in moved.text
+    client.post(url, fields | {"forget_headers": "on"})
+    assert Connection.objects.get(name="A").headers == {}
+
+
+def test_mending_a_key_detects_the_models_again(client, connect, model):
+    model.key, model.pages["/props"] = "sk-secret", {"modalities": {"vision": True}}
+    connect(key="sk-wrong")
+    connection = Connection.objects.get(name="Attic")
+    client.post(reverse("add-model", args=[connection.pk]), {"name": model.name})
+    fields = {"name": "Attic", "url": model.url, "key": model.key}
+    client.post(reverse("connection", args=[connection.pk]), fields)
+    added = connection.language_models.get()
+    assert (added.detected_window, added.sees_images) == (4096, True)
+
+
+def test_a_connection_to_ollama_is_recognised_again_at_a_new_address(client, model):
+    connection = Connection.objects.create(provider="ollama", url=f"{model.root}/old")
+    for ollama, address in [(False, model.url), (True, model.root)]:
+        model.ollama = ollama
+        client.post(reverse("connection", args=[connection.pk]), {"name": "A", "url": address})
+        assert "scripted" in client.get(reverse("offered-models", args=[connection.pk])).text
+
+
+def test_a_name_that_the_server_does_not_list_is_queried(client, attic):
+    url = reverse("add-model", args=[attic.connection_id])
+    assert "Did you mean “scripted”?" in client.post(url, {"name": "scirpted"}).text
+    assert attic.connection.language_models.count() == 1
+    client.post(url, {"name": "scirpted", "confirmed": "scirpted"})
+    assert attic.connection.language_models.count() == 2
 
 
 def test_the_owners_figures_replace_detected_and_learned_ones(client, attic):
@@ -99,6 +186,31 @@ def test_new_chats_start_with_the_default(client, owner, attic):
 def test_the_first_model_added_takes_over_from_the_built_in_one(client, settings, model, request):
     settings.MODEL_URL = ""
     assert request.getfixturevalue("attic") == connections.default_model()
+
+
+def test_the_first_model_takes_the_chats_that_the_built_in_one_never_answered(
+    owner, settings, model, request
+):
+    settings.MODEL_URL = ""
+    imported, private = conversations.start(owner), conversations.start(owner)
+    say(imported, "Hello", role="assistant", model_name="gpt-4o")
+    say(private, "Hello", role="assistant", model_name=builtin.STARTER.name)
+    attic = request.getfixturevalue("attic")
+    assert list(owner.conversations.filter(model=attic)) == [imported]
+
+
+def test_a_removed_default_passes_to_a_connected_model_but_not_to_a_hosted_one(
+    client, owner, settings, model, request
+):
+    settings.MODEL_URL = ""
+    attic = request.getfixturevalue("attic")
+    hosted = Connection.objects.create(provider="openai", url=model.url)
+    hosted.language_models.create(name="hosted")
+    other, chat = attic.connection.language_models.create(name="other"), conversations.start(owner)
+    for removed, heir in [(attic, other), (other, None)]:
+        client.post(reverse("remove-model", args=[removed.pk]))
+        chat.refresh_from_db()
+        assert chat.model == connections.default_model() == heir
 
 
 def test_a_summarising_model_is_one_of_the_same_connection(client, attic):
