@@ -14,6 +14,8 @@ from django.conf import settings
 from django.db import close_old_connections, transaction
 from kombu.exceptions import OperationalError
 
+from chat.runtime.background import Backoff
+
 logger = logging.getLogger(__name__)
 
 # The threads that a worker gives to each queue.
@@ -51,9 +53,13 @@ class DatabaseTask(Task):  # type: ignore[type-arg]
         transaction.on_commit(partial(self._enqueue, *args, **kwargs))
 
     def _enqueue(self, *args: Any, **kwargs: Any) -> None:
+        backoff, work = Backoff.current.get(), (self.name, args)
         try:
-            self.delay(*args, **kwargs)
+            if not backoff or backoff.is_due(work):
+                self.delay(*args, **kwargs)
         except OperationalError:
+            if backoff:
+                backoff.reset(work)
             logger.warning("Redis is out of reach; %s waits for the sweep.", self.name)
 
 

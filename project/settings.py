@@ -134,8 +134,9 @@ else:
             "OPTIONS": {
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 20,
-                # NORMAL keeps every commit through a crash of the process.
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL;"
+                # FULL keeps every commit through a power cut. On macOS that takes fullfsync too.
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;"
+                "PRAGMA fullfsync=ON;"
                 "PRAGMA secure_delete=ON; PRAGMA journal_size_limit=16777216",
             },
         }

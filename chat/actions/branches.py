@@ -1,7 +1,6 @@
 """Moving `on_branch` through the tree. It costs what changes, never the length of the chat."""
 
-from collections import defaultdict
-
+from django.db import connection
 from django.utils.translation import gettext as _
 
 from chat.compaction import summary_jobs
@@ -12,24 +11,33 @@ from chat.runtime import events
 from chat.runtime.errors import Refusal
 
 BATCH = 5_000
+_PATH = """
+    WITH RECURSIVE below (id) AS (
+        SELECT id FROM chat_message WHERE id = %s AND NOT on_branch
+        UNION ALL
+        SELECT child.id FROM below JOIN chat_message child ON child.parent_id = below.id
+    ), path (id, parent_id, depth) AS (
+        SELECT id, parent_id, depth FROM chat_message WHERE id = (SELECT MAX(id) FROM below)
+        UNION ALL
+        SELECT up.id, up.parent_id, up.depth FROM path
+        JOIN chat_message up ON up.id = path.parent_id WHERE NOT up.on_branch
+    )
+    SELECT id, depth FROM path
+"""
 
 
 def switch_to(message: Message) -> None:
     """Show the branch through `message`, on to the newest message below it."""
     conversation = message.conversation
     with changing(conversation):
-        aside = conversation.messages.filter(on_branch=False)
-        # Asked for in any other order, SQLite reads the whole chat to find them.
-        rows = sorted(aside.order_by("depth").values_list("pk", "parent", "depth"))
-        parents = {pk: parent for pk, parent, _depth in rows}
-        if message.pk not in parents:
+        if not (path := _path_through(message.pk)):
             return
         if conversation.messages.filter(status=Message.Status.RUNNING).exists():
             raise Refusal(_("A reply is being written. Wait for it or stop it, then switch."))
-        path = _path_through(message.pk, parents)
-        leave_from(conversation, min(depth for pk, _parent, depth in rows if pk == path[-1]))
-        for start in range(0, len(path), BATCH):
-            aside.filter(pk__in=path[start : start + BATCH]).update(on_branch=True)
+        leave_from(conversation, min(path.values()))
+        ids = list(path)
+        for start in range(0, len(ids), BATCH):
+            Message.objects.filter(pk__in=ids[start : start + BATCH]).update(on_branch=True)
         settle(conversation)
 
 
@@ -41,18 +49,16 @@ def leave_from(conversation: Conversation, depth: int) -> None:
 
 
 def settle(conversation: Conversation) -> None:
+    """Bring the summary and the open tabs in line with a branch that has changed."""
     refresh_summary(conversation)
     events.chat_changed(conversation.pk)
 
 
-def _path_through(pk: int, parents: dict[int, int | None]) -> list[int]:
-    """From the newest message below `pk`, up to where the current branch is joined."""
-    below = defaultdict(bool, {pk: True})
-    newest = pk
-    for child, parent in parents.items():  # A child is always newer than its parent.
-        if parent and below[parent]:
-            below[child], newest = True, child
-    path = [newest]
-    while (parent := parents[path[-1]]) in parents:
-        path.append(parent)
-    return path
+def _path_through(pk: int) -> dict[int, int]:
+    """Return the ids and depths from the newest message below `pk` up to the current branch.
+
+    It is empty if `pk` is on that branch.
+    """
+    with connection.cursor() as cursor:
+        cursor.execute(_PATH, [pk])
+        return dict(cursor.fetchall())

@@ -67,6 +67,7 @@ def _forget(run: Sequence[Message]) -> None:
             conversation, Q(origin__in=ids) | Q(carries_summary=True, origin__depth__gte=depth)
         )
         upkeep.schedule(conversation)
+        events.erased(conversation.pk, "some")
         events.chat_changed(conversation.pk)
 
 
@@ -97,6 +98,7 @@ def clear(conversation: Conversation) -> None:
             returned_draft="", nudge_dismissed=False, sample=False
         )
         _retitle(conversation)
+        events.erased(conversation.pk, "all")
         events.chat_changed(conversation.pk)
         scrub()
 

@@ -1,7 +1,7 @@
 """Tells open tabs what changed, once it is committed. Each tab renders it from the database."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Literal
 from uuid import UUID
 
 from channels.layers import get_channel_layer
@@ -33,6 +33,11 @@ def context_changed(conversation_id: UUID) -> None:
 def chat_changed(conversation_id: UUID) -> None:
     """Anything may have changed: the chat is on another branch, or was erased in part or whole."""
     _publish(chat_group(conversation_id), {"type": "chat.changed"})
+
+
+def erased(conversation_id: UUID, what: Literal["some", "all"]) -> None:
+    """Messages were forgotten or cleared, so the tabs erase the drafts that go with them."""
+    _publish(chat_group(conversation_id), {"type": "erased", "what": what})
 
 
 def draft_returned(conversation_id: UUID, send_id: UUID | None, text: str, reason: str) -> None:

@@ -11,6 +11,7 @@ from typing import Any
 
 from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 from django.urls import path
 from django.utils import timezone, translation
@@ -20,6 +21,7 @@ from chat.runtime import events, pacing
 from chat.runtime.threads import Priority, in_database
 from chat.web.middleware import zone_of
 from chat.web.pages.tab import Growth, Tab, View, update
+from chat.web.sessions import SocketSession
 
 Event = dict[str, Any]
 
@@ -75,6 +77,7 @@ class ChatConsumer(AsyncWebsocketConsumer):
             await self.close()
             return
         self.tab = Tab(id)
+        self.session = SocketSession(self.scope["cookies"])
         self.language = _language(self.scope)
         self.zone = zone_of(self.scope["cookies"])
         self.due = Due()
@@ -129,6 +132,10 @@ class ChatConsumer(AsyncWebsocketConsumer):
         data = {"id": event["send_id"], "text": event["text"], "reason": event["reason"]}
         await self.send(update("signal", name="draft-returned", **data))
 
+    async def erased(self, event: Event) -> None:
+        chat = self.tab.conversation_id
+        await self.send(update("signal", name="erased", chat=chat, what=event["what"]))
+
     async def access_ended(self, event: Event) -> None:
         await self.send(update("signal", name="access-ended"), close=True)
 
@@ -151,6 +158,8 @@ class ChatConsumer(AsyncWebsocketConsumer):
             while True:
                 await due.wait()
                 await draw()
+        except PermissionDenied:
+            await self.access_ended({})
         except Conversation.DoesNotExist:
             await self.send(update("signal", name="chat-deleted"), close=True)
         except Exception:
@@ -183,6 +192,8 @@ class ChatConsumer(AsyncWebsocketConsumer):
         """Render and send, and return the seconds spent. With no priority, use no thread."""
 
         def localised() -> tuple[str, float]:
+            if priority is not None:
+                self.session.check()
             started = time.monotonic()
             with translation.override(self.language), timezone.override(self.zone):
                 return render(), time.monotonic() - started

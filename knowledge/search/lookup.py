@@ -8,7 +8,7 @@ from django.db import connection
 from knowledge.words import words
 
 MOST_WORDS = 24
-SHORTEST_PREFIX = 3
+SHORTEST_PREFIX = 2
 
 _SQLITE = """
     SELECT source.key FROM knowledge_words

@@ -2,7 +2,6 @@
 
 import asyncio
 import gc
-import logging
 import threading
 import time
 from typing import Any
@@ -13,11 +12,10 @@ from django.db import close_old_connections
 from chat import connections, tasks
 from chat.replies import runner
 from chat.runtime import loop
+from chat.runtime.background import Backoff
 from knowledge import tokens
 from project.celery import app
 from project.server import worker
-
-logger = logging.getLogger(__name__)
 
 SWEEP_SECONDS = 5
 FIRST_PAGE_SECONDS = 0.3
@@ -43,12 +41,11 @@ async def application(scope: Any, receive: Any, send: Any) -> None:
 
 
 def _sweep(stopping: threading.Event) -> None:
-    """Run here and not by Celery's beat, so that it needs no process more, and no broker."""
+    """Run the sweep every few seconds. Celery's beat would need another process, and the broker."""
+    backoff = Backoff()
     while not stopping.is_set():
-        try:
+        with backoff.sweeping():
             tasks.sweep()
-        except Exception:
-            logger.exception("The sweep failed, and runs again in %d s.", SWEEP_SECONDS)
         close_old_connections()
         stopping.wait(SWEEP_SECONDS)
 

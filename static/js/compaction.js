@@ -6,9 +6,9 @@ document.addEventListener("htmx:afterRequest", ({ detail: { elt: form, successfu
   if (form.dataset.onSuccess === "remove") form.closest("li").remove();
 });
 
-document.addEventListener("click", ({ target }) => {
-  const form = target.closest(".rewrite [data-cancels]")?.form;
-  const statement = form?.closest(".statement");
-  form?.remove();
-  statement?.querySelector("button").focus();
+document.addEventListener("reset", ({ target: form }) => {
+  if (!form.matches(".rewrite")) return;
+  const statement = form.closest(".statement");
+  form.remove();
+  statement.querySelector("button").focus();
 });

@@ -1,13 +1,15 @@
 // The draft. It leaves the box and the browser's storage only once the server has it.
 
+import { Draft, erase, names } from "./drafts.js";
 import { showError } from "./notices.js";
 import { goToEnd } from "./scroll.js";
 import { newSendId, submitOnEnter } from "./sending.js";
 
 const form = document.getElementById("composer");
 const box = document.getElementById("draft");
-const PREFIX = "draft:";
-const key = PREFIX + document.getElementById("app").dataset.chat;
+const { chat, unlisted } = document.getElementById("app").dataset;
+// A chat is listed only from its first message. Until then its draft is that of any new chat.
+const draft = new Draft(names(chat).has(chat) ? chat : (unlisted ?? chat));
 
 // The last send that the server has not acknowledged. Sent again, the same text keeps its id.
 let attempt = null;
@@ -16,8 +18,7 @@ let sentAt = 0;
 let restored = false;
 
 function save() {
-  if (box.value) localStorage.setItem(key, JSON.stringify({ text: box.value, attempt, restored }));
-  else localStorage.removeItem(key);
+  draft.write(box.value ? { text: box.value, attempt, restored } : null);
 }
 
 function write(text) {
@@ -30,13 +31,14 @@ function restore(text) {
   if (!box.value.includes(text)) box.value = [text, box.value].filter(Boolean).join("\n\n");
 }
 
-const saved = JSON.parse(localStorage.getItem(key));
-if (saved) {
-  ({ attempt, restored } = saved);
-  box.value = saved.text + box.value;
+if (draft.value) {
+  ({ attempt, restored } = draft.value);
+  box.value = draft.value.text + box.value;
 }
 if (box.dataset.returned && !restored) restore(box.dataset.returned);
-if (matchMedia("(pointer: fine)").matches && !document.querySelector(".linked")) box.focus();
+const linked = document.querySelector(".linked");
+if (linked) linked.focus({ preventScroll: true });
+else if (matchMedia("(pointer: fine)").matches) box.focus();
 
 box.addEventListener("input", save);
 box.addEventListener("keydown", submitOnEnter);
@@ -71,10 +73,19 @@ document.addEventListener("draft-returned", ({ detail }) => {
   showError(detail.reason);
 });
 
-document.addEventListener("chat-deleted", () => write(""));
-document.addEventListener("htmx:beforeOnLoad", ({ target, detail }) => {
-  if (target.id === "delete-chat" && detail.xhr.status === 200) write("");
+document.addEventListener("redrawn", () => {
+  if (draft.name === chat || !document.querySelector(".message")) return;
+  draft.name = chat;
+  if (box.value) save();
 });
-document.getElementById("sign-out").addEventListener("submit", () => {
-  for (const name of Object.keys(localStorage)) if (name.startsWith(PREFIX)) localStorage.removeItem(name);
+
+function discard() {
+  write("");
+  erase(chat);
+}
+
+document.addEventListener("erased", ({ detail }) => detail.what === "all" && discard());
+document.addEventListener("chat-deleted", discard);
+document.addEventListener("htmx:beforeOnLoad", ({ target, detail }) => {
+  if (target.id === "delete-chat" && detail.xhr.status === 200) discard();
 });

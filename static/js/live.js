@@ -70,10 +70,21 @@ const swaps = {
   },
 };
 
+// If `change` takes the focused control away, the focus goes to the nearest thing around it.
+function keepingFocus(change) {
+  const focused = document.activeElement;
+  const around = [];
+  for (let each = focused; (each = each.parentElement?.closest("[tabindex], details")); ) around.push(each);
+  change();
+  if (focused.isConnected && !focused.disabled) return;
+  const nearest = around.map((each) => document.getElementById(each.id) ?? each).find((each) => each.isConnected);
+  (nearest?.querySelector(":scope:is(details) > summary") ?? nearest)?.focus({ preventScroll: true });
+}
+
 htmx.defineExtension("live", {
   handleSwap(name, target, update) {
     if (!(name in swaps)) return false;
-    keepingPlace(() => swaps[name](update, target));
+    keepingFocus(() => keepingPlace(() => swaps[name](update, target)));
     if (name !== "grow") document.dispatchEvent(new CustomEvent("redrawn", { detail: name }));
     return true;
   },

@@ -6,6 +6,22 @@ const byId = (id) => document.getElementById(id);
 const box = byId("draft");
 const search = byId("search");
 
+const query = search.querySelector("input");
+let answered = ""; // the query whose results are shown
+let opening = false;
+
+// Waits for the results of what has been typed, if those of an earlier query are still shown.
+function openFirstHit() {
+  opening = answered !== query.value;
+  if (!opening) search.querySelector("#search-found :is(a, button)")?.click();
+}
+
+query.addEventListener("input", () => (opening = false));
+search.addEventListener("htmx:afterSwap", ({ detail }) => {
+  answered = detail.requestConfig.parameters.q;
+  if (opening) openFirstHit();
+});
+
 function action(event) {
   const key = event.key?.toLowerCase();
   if (event.ctrlKey || event.metaKey) {
@@ -21,7 +37,7 @@ function action(event) {
     const stops = [...search.querySelectorAll("[type=search], #search-found :is(a, button)")];
     const step = { arrowdown: 1, arrowup: -1 }[key];
     if (step) return () => stops[stops.indexOf(event.target) + step]?.focus();
-    if (key === "enter" && event.target === stops[0]) return () => stops[1]?.click();
+    if (key === "enter" && event.target === stops[0]) return openFirstHit;
     if (key === "escape") return () => search.close();
   }
 }
@@ -35,6 +51,7 @@ document.addEventListener("keydown", (event) => {
 
 // Results would go stale, and might quote what is erased next.
 search.addEventListener("close", () => {
-  search.querySelector("input").value = "";
+  query.value = answered = "";
+  opening = false;
   byId("search-found").replaceChildren();
 });

@@ -23,7 +23,7 @@ NOTES = "## 3. Facts and decisions\n- The ferry leaves at nine [0]\n- The cabin 
 # The page as lines of text, one for each element and each run of words. Left out is what belongs
 # to one tab: what it has opened or loaded on demand, and what it has announced.
 OUTLINE = """() => {
-  const own = ["open", "data-version", "aria-expanded"];
+  const own = ["open", "data-version", "data-unlisted", "aria-expanded"];
   const lines = [document.title];
   function add(node, indent) {
     if (node.nodeType === Node.TEXT_NODE && node.data.trim()) lines.push(indent + node.data.trim());

@@ -1,13 +1,13 @@
 from collections.abc import Callable
 from uuid import UUID
 
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
 from chat.actions import branches, erasure, messages
-from chat.models import Conversation
+from chat.models import Conversation, Message
 from chat.models.spoken import spoken
 from chat.recall import quoting
 from chat.web.pages import sources, timeline
@@ -37,8 +37,10 @@ def more(
 
 @require_safe
 def part(request: HttpRequest, id: int, name: str) -> HttpResponse:
-    """What a message shows only when asked, so that a page of them stays light."""
+    """Render a part of a message that loads on demand, so that a page of them stays light."""
     message = own_message(request, id)
+    if message.status == Message.Status.FORGOTTEN:
+        raise Http404
     context = {"message": message, "conversation": message.conversation}
     return render(request, f"chat/timeline/{name}.html", context)
 
