@@ -3,7 +3,7 @@
 import logging
 
 from chat import recall
-from chat.actions import files
+from chat.actions import reading
 from chat.compaction import summary_jobs
 from chat.replies import records, runner
 from chat.runtime.background import task
@@ -19,7 +19,7 @@ def sweep() -> None:
     steps = (
         lambda: records.fail_abandoned(runner.alive()),
         summary_jobs.resume,
-        files.resume,
+        reading.resume,
         recall.resume,
         jobs.resume,
         erasure.resume,

@@ -11,7 +11,7 @@ from django.test import Client
 from django.utils import timezone
 
 from chat import recall
-from chat.actions import files
+from chat.actions import reading
 from chat.compaction import summary_jobs
 from chat.models import Compaction, ImportJob, Message, SummaryJob
 from chat.replies import titles, upkeep
@@ -42,7 +42,7 @@ def deliver_again(name, chat):
         "name_chat": (titles.name_chat, chat),
         "tend": (upkeep.after_reply, chat, "en"),
         "index_chat": (recall.index_chat, chat),
-        "read_file": (files.read_file, File.objects.only("pk").latest("pk").pk),
+        "read_file": (reading.read_file, File.objects.only("pk").latest("pk").pk),
         "run_import": (jobs.run_import, ImportJob.objects.latest("pk").pk),
     }[name]
     task.delay(*arguments)

@@ -17,7 +17,7 @@ from benchmarks import library, texts
 from benchmarks.wide.costs import once, repeated
 from benchmarks.wide.session import Session
 from chat import connections
-from chat.actions import files, messages
+from chat.actions import messages, reading
 from chat.transfer import exporting
 from chat.transfer.importing import Import
 from chat.web.pages import markdown
@@ -91,7 +91,7 @@ def _moving(session, scale):
     other = library.start("Files")
     upload = SimpleUploadedFile("report.pdf", texts.report(PAGES * scale))
     yield "Upload a PDF", once(session.post("upload", other.pk, file=upload))
-    yield "Read that PDF", once(partial(files.read_file, other.knowledge.files.get().pk))
+    yield "Read that PDF", once(partial(reading.read_file, other.knowledge.files.get().pk))
 
 
 def _changing(session, scale):

@@ -1,20 +1,20 @@
 """Attaching a file to a chat, and what the user can do with it afterwards."""
 
 import re
-from contextlib import suppress
 
 from django.conf import settings
 from django.template.defaultfilters import filesizeformat
 from django.utils.translation import gettext as _
 
 from chat import recall, tools
+from chat.actions import reading
+from chat.actions.reading import announce
 from chat.models import Attachment, Conversation, Summary
 from chat.models.locking import changing
 from chat.runtime import events
-from chat.runtime.background import task
 from chat.runtime.errors import Refusal
 from chat.state import admission
-from knowledge import actions, leases, tokens
+from knowledge import actions, tokens
 from knowledge.erasure import scrub
 from knowledge.models import File
 from knowledge.search import index_file
@@ -36,25 +36,28 @@ def check_size(name: str, size: int) -> None:
         )
 
 
-def attach(conversation: Conversation, name: str, data: bytes) -> Attachment:
-    """Stages the file to go with the next message, and has it read meanwhile."""
+def attach(conversation: Conversation, name: str, data: bytes, language: str = "") -> Attachment:
+    """Stage a file for the next message, and have it read. `language` hints at its encoding."""
     check_size(name, len(data))
     with changing(conversation):
-        file = actions.store(conversation.knowledge, name, data)
-        _announce(conversation, file.pk)
+        file = actions.store(conversation.knowledge, name, data, language)
+        announce(conversation, file.pk)
         if file.status == File.Status.READING:
-            read_file.delay_on_commit(file.pk)
-        return _stage(conversation, file)
+            reading.read_file.delay_on_commit(file.pk)
+        attachment = _stage(conversation, file)
+        reading.recognize_pictures(conversation)
+        return attachment
 
 
 def detach(attachment: Attachment) -> None:
-    """Takes a staged file off the next message. One that the panel would not list is erased."""
+    """Take a staged file off the next message. One that the panel would not list is erased."""
     conversation = attachment.conversation
     unlisted = File.objects.filter(pk=attachment.file_id, attachments=None, excluded=False)
     with changing(conversation):
         staged = conversation.attachments.filter(pk=attachment.pk, message=None)
         if staged.delete()[0] and unlisted.exists():
             delete(attachment.file)
+        File.objects.filter(pk=attachment.file_id, goes_whole=True).update(goes_whole=False)
         events.context_changed(conversation.pk)
 
 
@@ -62,21 +65,21 @@ def exclude(file: File) -> None:
     conversation = file.base.conversation
     with changing(conversation):
         file.attachments.filter(message=None).delete()
-        _update(conversation, file, excluded=True)
+        _update(conversation, file, excluded=True, goes_whole=False)
 
 
 def attach_again(file: File) -> Attachment:
-    """The whole file goes with the next message. Until that is sent, an exclusion holds."""
+    """Stage the whole file for the next message. Until that is sent, all stays as it is."""
     conversation = file.base.conversation
     with changing(conversation):
-        _update(conversation, file, searched=False)
+        _update(conversation, file, goes_whole=file.searched)
         if reason := admission.refusal(admission.question_room(conversation), file):
             raise Refusal(reason)
         return _stage(conversation, file)
 
 
 def search_instead(file: File) -> None:
-    """From now on, only the passages that match a question are sent."""
+    """Send only the passages that match a question, from now on."""
     conversation = file.base.conversation
     if not file.searchable:
         raise Refusal(_("“%(name)s” has no text to search.") % {"name": file.name})
@@ -85,14 +88,14 @@ def search_instead(file: File) -> None:
     with changing(conversation):
         recall.index_chat.delay_on_commit(str(conversation.pk))
         if file.attachments.filter(message__on_branch=True).exists():
-            _update(conversation, file, excluded=False, searched=True)
+            _update(conversation, file, excluded=False, searched=True, goes_whole=False)
         else:
-            _update(conversation, file, searched=True)
+            _update(conversation, file, searched=True, goes_whole=False)
             _stage(conversation, file)
 
 
 def delete(file: File) -> None:
-    """Erases the file, its passages, its name and the tool results that quote it."""
+    """Erase the file, its passages, its name and the tool results that quote it."""
     conversation = file.base.conversation
     with changing(conversation):
         tools.erase(file.quoted_by.all(), ERASED_RESULT)
@@ -103,23 +106,6 @@ def delete(file: File) -> None:
         events.chat_changed(conversation.pk)
 
 
-@task
-def read_file(file_id: int) -> None:
-    conversation = Conversation.objects.filter(knowledge__files=file_id).first()
-    if conversation and actions.read(file_id):
-        # The chat may have been deleted while its file was read.
-        with suppress(Conversation.DoesNotExist), changing(conversation):
-            _announce(conversation, file_id)
-            recall.index_chat.delay_on_commit(str(conversation.pk))
-
-
-def resume() -> None:
-    """Queues the files whose reading was cut short."""
-    unread = File.objects.filter(leases.unheld(), status=File.Status.READING)
-    for file_id in unread.values_list("pk", flat=True):
-        read_file.delay_on_commit(file_id)
-
-
 def _stage(conversation: Conversation, file: File) -> Attachment:
     return conversation.attachments.get_or_create(file=file, message=None)[0]
 
@@ -128,18 +114,11 @@ def _update(conversation: Conversation, file: File, **changes: bool) -> None:
     if not File.objects.filter(pk=file.pk).update(**changes):
         raise Refusal(_("This file has been deleted."))
     file.refresh_from_db(fields=list(changes))
-    _announce(conversation, file.pk)
-
-
-def _announce(conversation: Conversation, file_id: int) -> None:
-    carriers = conversation.branch().filter(attachments__file=file_id)
-    if ids := list(carriers.values_list("pk", flat=True)):
-        events.messages_changed(conversation.pk, ids)
-    events.context_changed(conversation.pk)
+    announce(conversation, file.pk)
 
 
 def _erase_name(conversation: Conversation, name: str) -> None:
-    """Summaries and titles never see a file's text, but they do see its name."""
+    """Erase a file's name from summaries and a generated title, which never see its text."""
     mention = re.compile(rf"(?<![\w.-]){re.escape(name)}(?!\w)")
     for record in [*conversation.pieces.all(), *conversation.summaries.all()]:
         if any(mention.search(line["text"]) for line in record.lines):

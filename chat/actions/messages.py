@@ -57,7 +57,7 @@ def send(
         events.messages_changed(conversation.pk, changed)
         if staged:
             Attachment.objects.bulk_update(_placed(staged, question), ["message", "position"])
-            _end_exclusions(conversation, staged)
+            _settle_files(conversation, staged)
         return question
 
 
@@ -94,7 +94,8 @@ def retry(reply: Message, *, may_shorten: bool = False) -> Message:
     conversation = reply.conversation
     with changing(conversation):
         reply.refresh_from_db()
-        _question_of(reply)
+        unread = _question_of(reply).attachments.exclude(file__status=File.Status.READY)
+        terms = Terms(admitted=not unread.exists(), may_shorten=may_shorten)
         if reply.status not in (Status.FAILED, Status.STOPPED, Status.HELD):
             raise Refusal(_("This reply is already being tried again."))
         blank = not reply.text and not reply.tool_calls.exists()
@@ -102,10 +103,10 @@ def retry(reply: Message, *, may_shorten: bool = False) -> Message:
         if blank and last and not conversation.compactions.filter(through=reply).exists():
             _check_replies_at_once(conversation)
             Message.objects.filter(pk=reply.pk).update(error="", reasoning="", **_running())
-            _start(Message.objects.get(pk=reply.pk), Terms(may_shorten=may_shorten))
+            _start(Message.objects.get(pk=reply.pk), terms)
             events.messages_changed(conversation.pk, [reply.pk])
             return reply
-        again = _new_version(reply, Terms(may_shorten=may_shorten))
+        again = _new_version(reply, terms)
         _copy_calls(reply, again)
         return again
 
@@ -165,10 +166,13 @@ def _end_of_branch(conversation: Conversation, parent_id: int | None) -> Message
     return last
 
 
-def _end_exclusions(conversation: Conversation, sent: Sequence[Attachment]) -> None:
-    if returning := [each.file_id for each in sent if each.file.excluded]:
-        File.objects.filter(pk__in=returning).update(excluded=False)
-        events.chat_changed(conversation.pk)  # Their older messages say that they are excluded.
+def _settle_files(conversation: Conversation, sent: Sequence[Attachment]) -> None:
+    """End the exclusion of files that were attached again, and the search of those sent whole."""
+    if changed := [each.file_id for each in sent if each.file.excluded or each.file.goes_whole]:
+        files = File.objects.filter(pk__in=changed)
+        files.filter(goes_whole=True).update(searched=False)
+        files.update(excluded=False, goes_whole=False)
+        events.chat_changed(conversation.pk)  # Their older messages say what they were.
 
 
 def _placed(attachments: Sequence[Attachment], question: Message) -> Sequence[Attachment]:

@@ -56,7 +56,8 @@ def _heading(passage: Recalled) -> str:
 
 def _quotation(parts: list[Recalled]) -> str:
     first = parts[0]
-    words = f" {GAP} ".join(part.text.strip("\n") for part in parts)
+    gap = "\n" if first.file_id and first.label else f" {GAP} "  # Rows stay on their own lines.
+    words = gap.join(part.text.strip("\n") for part in parts)
     if first.role is None or first.version_id:
         return words
     return f"{first.role.capitalize()}: {f'{GAP} ' if first.start else ''}{words}"

@@ -35,6 +35,8 @@ class FileUse(StrEnum):
     UNSEEN = "unseen"  # an image, for a model that takes none
     WITHHELD = "withheld"  # excluded, deleted or unreadable
     REMOVED = "removed"  # by a compaction
+    READING = "reading"  # a reply waits for it
+    DELETED = "deleted"  # it was all that the question held
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +48,8 @@ class AttachedFile:
     tokens: int
     use: FileUse = FileUse.WHOLE
     image: Image | None = None
+    preface: str = ""  # what the model is told about its text, also when it is searched
+    shows_image: bool = True
 
     def use_under(self, cutoffs: Cutoffs) -> FileUse:
         """Its use, given that a whole file is removed by a placeholder or by the summary."""

@@ -20,6 +20,8 @@ _FILE_NOTES = {
     FileUse.MOVED: "[File {name} is attached again further on.]",
     FileUse.UNSEEN: "[Image {name} is not shown, as this model takes no images.]",
     FileUse.WITHHELD: "[The user has withdrawn a file here.]",
+    FileUse.READING: "[File {name} is still being read.]",
+    FileUse.DELETED: "[The user sent only a file here, and has since deleted it.]",
 }
 
 
@@ -33,7 +35,8 @@ def file_start(name: str) -> str:
 
 def file_note(file: AttachedFile, cutoffs: Cutoffs) -> str:
     """What stands in for a file that is not sent."""
-    return _FILE_NOTES[file.use_under(cutoffs)].format(name=_quoted(file.name))
+    note = _FILE_NOTES[file.use_under(cutoffs)].format(name=_quoted(file.name))
+    return f"{note}\n{file.preface}".rstrip() if file.use is FileUse.SEARCHED else note
 
 
 def system_text(preamble: Preamble) -> str:

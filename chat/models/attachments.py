@@ -1,6 +1,7 @@
 """A file's place in a chat, and the one rule for whether it is sent."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from django.db import models
 from django.db.models import Q
@@ -13,11 +14,14 @@ from knowledge.models.files import BULKY, File
 
 def use_of(file: File, *, sees_images: bool, staged: bool = False) -> FileUse:
     """How `file` goes to a model. Sending a `staged` file will end its exclusion."""
-    if file.status != File.Status.READY or (file.excluded and not staged):
+    if file.status == File.Status.FAILED or (file.excluded and not staged):
         return FileUse.WITHHELD
-    if file.searched:
+    if file.status == File.Status.READING:
+        return FileUse.READING
+    if file.searched and not (staged and file.goes_whole):
         return FileUse.SEARCHED
-    return FileUse.UNSEEN if file.is_image and not sees_images else FileUse.WHOLE
+    unseen = file.is_image and not (sees_images or file.recognized)
+    return FileUse.UNSEEN if unseen else FileUse.WHOLE
 
 
 class AttachmentQuerySet(models.QuerySet["Attachment"]):
@@ -39,7 +43,9 @@ def place(attachments: Sequence["Attachment"], *, sees_images: bool) -> list[Att
         file, use = each.file, use_of(each.file, sees_images=sees_images)
         if use is FileUse.WHOLE and each is not last[file.pk]:
             use = FileUse.MOVED
-        files.append(AttachedFile(file.pk, each.position or 0, file.name, "", file.tokens, use))
+        cost = file.cost(sees_images=sees_images)
+        placed = AttachedFile(file.pk, each.position or 0, file.name, "", cost, use)
+        files.append(replace(placed, preface=file.preface, shows_image=sees_images))
     return files
 
 

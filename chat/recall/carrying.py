@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 
 from chat.context.budget import ORDINARY_RECALL, Budget
 from chat.context.values import Recalled, Recollection, Transcript
 from chat.models import Conversation
 from chat.recall.finding import Found, find, size_of, within
+from chat.recall.rows import as_rows
 
 
 def recollect(
@@ -25,7 +27,8 @@ def recollect(
         return {**carried, question: own} if own.tokens <= left else {question: own}
     found = find(conversation, transcript, budget, free, sure=further)
     price = free if further else budget.recall_price(found.likelihood)
-    added = _new(found, carried.values(), price)
+    new = partial(_new, found, transcript.entries[-2].text)
+    added = new(carried.values(), price)
     if added.tokens <= left:
         return {**carried, question: added}
     # To drop what is carried makes the server read the kept turns again. A little is not worth it.
@@ -35,12 +38,12 @@ def recollect(
         and left >= 0
         and (added.tokens <= ORDINARY_RECALL or left >= added.tokens * 3 // 4)
     ):
-        passages, size = within(added.passages, left)
-        return {**carried, question: replace(added, passages=passages, tokens=size)}
-    return {question: _new(found, (), min(price, free))}
+        fewer = new(carried.values(), left)
+        return {**carried, question: replace(fewer, cut_short=added.cut_short)}
+    return {question: new((), min(price, free))}
 
 
-def _new(found: Found, carried: Iterable[Recollection], price: int) -> Recollection:
+def _new(found: Found, question: str, carried: Iterable[Recollection], price: int) -> Recollection:
     """What was `found` and is not above already. Past `price` tokens, only documents go."""
     above = defaultdict(list)
     for passage in (passage for each in carried for passage in each.passages):
@@ -56,6 +59,11 @@ def _new(found: Found, carried: Iterable[Recollection], price: int) -> Recollect
 
     documents = [each for each in found.documents if not is_above(each)]
     new = [*documents, *(each for each in found.passages if not is_above(each))]
-    passages, size = within(new, max(price, size_of(documents)))
+    taken, _size = within(new, max(price, size_of(documents)))
+    passages = as_rows(taken, question)
+    if all(is_above(each) for each in passages if each not in taken):  # The same rows once more.
+        passages = tuple(each for each in passages if each in taken)
     reused = tuple(each.reference for each in found.documents if is_above(each))
-    return Recollection(passages, size, found.unsent_files, len(passages) < len(new), reused)
+    return Recollection(
+        passages, size_of(passages), found.unsent_files, len(taken) < len(new), reused
+    )

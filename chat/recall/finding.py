@@ -15,6 +15,7 @@ from chat.context.values import Cutoffs, Entry, Recalled, Reference, Transcript
 from chat.models import Conversation, Piece, Summary
 from chat.recall import scope as scopes
 from chat.recall.quoting import quote
+from chat.recall.rows import as_rows
 from chat.recall.scope import Scope
 from knowledge import tokens
 from knowledge.search import embedding, need, questions
@@ -85,7 +86,8 @@ def search(conversation: Conversation, query: str, room: int) -> tuple[Recalled,
     scope = scopes.of(conversation, Cutoffs(summary=scopes.END), before=2**63 - 1)
     question = _parse(query, scope)
     boosts = scope.said_during(question.days_ago) * np.float32(ON_THE_DAY)
-    return _passages(Search(scope.index, scope.old, [(question, 1.0)], boosts), room)
+    found = _passages(Search(scope.index, scope.old, [(question, 1.0)], boosts), room)
+    return as_rows(found, query)
 
 
 def size_of(passages: Sequence[Recalled]) -> int:

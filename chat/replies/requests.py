@@ -11,6 +11,7 @@ from chat import recall
 from chat.compaction import shortening, summary_jobs
 from chat.context.request import assemble
 from chat.context.sections import SECTIONS
+from chat.context.values import FileUse
 from chat.llm.values import Request
 from chat.models import Compaction, Conversation, Message, SummaryJob
 from chat.models.compiled import compiled
@@ -64,6 +65,8 @@ def _prepare(reply: Message, terms: Terms, earlier: Prepared | None) -> Prepared
         return Wait.MODEL
     if not state.transcript.open:
         raise Message.DoesNotExist
+    if any(file.use is FileUse.READING for file in state.transcript.files):
+        return Wait.FILES
     # Past this no compaction could reach its target, and each turn would set off another.
     most = state.budget.room if terms.limit else state.budget.total // 2
     admission.check_preamble_within(state.transcript.preamble, state.budget, most)

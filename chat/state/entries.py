@@ -61,6 +61,10 @@ class Loader:
         span = position(entries[0].depth), position(entries[-1].depth + 1) - 1
         ids = {entry.id for entry in entries}
         files = self._files(span, ids)
+        for question in entries[-2:-1] if unanswered else ():
+            if not (question.tokens or question.id in files):
+                deleted = AttachedFile(0, position(question.depth), "", "", 0, FileUse.DELETED)
+                files[question.id].append(deleted)
         rounds = self._rounds(span, echoed=entries[-1].id if unanswered else None)
         return tuple(
             replace(entry, files=tuple(files[entry.id]), rounds=tuple(rounds[entry.id]))
@@ -178,7 +182,11 @@ def with_contents(files: list[AttachedFile], cutoffs: Cutoffs) -> list[AttachedF
         )
     }
     return [
-        replace(file, text=contents[file.id][0], image=contents[file.id][1])
+        replace(
+            file,
+            text=file.preface + contents[file.id][0],
+            image=contents[file.id][1] if file.shows_image else None,
+        )
         if file.id in contents
         else replace(file, use=FileUse.WITHHELD if file.id in sent else file.use)
         for file in files

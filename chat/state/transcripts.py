@@ -155,7 +155,8 @@ def question_room(budget: Budget, preamble: Preamble) -> int:
 def staged_size(file: File, profile: ModelProfile) -> int:
     """The tokens that a staged file will take, if it goes whole."""
     whole = use_of(file, sees_images=profile.sees_images, staged=True) is FileUse.WHOLE
-    return sizes.whole_file_size(file.name, file.tokens) if whole else 0
+    cost = file.cost(sees_images=profile.sees_images)
+    return sizes.whole_file_size(file.name, cost) if whole else 0
 
 
 def _loose_files(conversation: Conversation) -> tuple[tuple[File, ...], set[int]]:

@@ -1,4 +1,3 @@
-from itertools import groupby
 from typing import Any
 
 from django import template
@@ -11,6 +10,8 @@ from chat.models.attachments import use_of
 from chat.state.transcripts import ContextState
 from chat.web.pages import files
 from knowledge.models import File
+from knowledge.prefaces import page_ranges
+from knowledge.reading.values import MAX_SCANNED_PAGES
 
 register = template.Library()
 
@@ -30,6 +31,11 @@ def staged_files(conversation: Conversation) -> list[files.Staged]:
 @register.simple_tag
 def upload_limit() -> int:
     return settings.MAX_UPLOAD_BYTES
+
+
+@register.simple_tag
+def scanned_pages_limit() -> int:
+    return MAX_SCANNED_PAGES
 
 
 @register.inclusion_tag("chat/files/rows.html")
@@ -71,11 +77,8 @@ def window_share(tokens: int, state: ContextState) -> str:
 
 
 @register.filter
-def page_ranges(pages: list[int]) -> str:
-    """Runs of pages as ranges, and no more than the first few."""
-    runs = [
-        [page for _, page in run]
-        for _, run in groupby(enumerate(pages), lambda pair: pair[1] - pair[0])
-    ]
-    spans = [f"{run[0]}–{run[-1]}" if run[1:] else str(run[0]) for run in runs]
-    return ", ".join(spans[:8]) + ("…" if spans[8:] else "")
+def cost(file: File, state: ContextState) -> int:
+    return file.cost(sees_images=state.profile.sees_images)
+
+
+register.filter(page_ranges)

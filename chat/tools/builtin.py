@@ -10,8 +10,10 @@ from chat import recall
 from chat.context import recalled
 from chat.llm.values import ToolSchema
 from chat.models import Conversation, Message, ToolCall
-from chat.tools import results
+from chat.recall import rows
+from chat.tools import results, tables
 from chat.tools.results import Result, Status
+from knowledge import tokens
 from knowledge.models import File
 
 PAGE_TOKENS = 8_000
@@ -40,9 +42,15 @@ READ_FILE = ToolSchema(
 SCHEMAS = (SEARCH_CHAT, READ_FILE)
 
 
+def schemas(conversation: Conversation) -> tuple[ToolSchema, ...]:
+    return (*SCHEMAS, tables.QUERY_TABLES) if tables.has_tables(conversation) else SCHEMAS
+
+
 def run(reply: Message, name: str, arguments: Mapping[str, Any], room: int) -> Result:
     if name == SEARCH_CHAT.name:
         return search_chat(reply, str(arguments.get("query") or ""), min(room, SEARCH_TOKENS))
+    if name == tables.QUERY_TABLES.name:
+        return tables.query(reply.conversation, str(arguments.get("sql") or ""))
     try:
         start, page = (int(arguments.get(key) or 0) for key in ("start", "page"))
     except (TypeError, ValueError, OverflowError):
@@ -95,7 +103,17 @@ def _from_file(file: File, start: int, page: int, room: int) -> Result:
         starts = {label: offset for offset, label in file.places}
         if (start := starts.get(f"page {page}", 0 if page == 1 else -1)) < 0:
             return results.failure(f"this file has no page {page}. Leave page out, or give start.")
-    return _page(file.text, file.name, start, room)
+
+    def opening(part: str) -> str:
+        end = start + len(part.rpartition("\n[Clipped at ")[0] or part)
+        return ("" if start else file.preface) + rows.heading(file, start, end)
+
+    # The opening counts the page's rows, so the page is cut twice: the second time to leave room.
+    found = _page(file.text, file.name, start, room)
+    if found.status != Status.DONE or not (first := opening(found.text)):
+        return found
+    found = _page(file.text, file.name, start, max(room - tokens.count(first) - 30, room // 2))
+    return Result(opening(found.text) + found.text)
 
 
 def _from_result(call: ToolCall, start: int, room: int) -> Result:

@@ -47,7 +47,7 @@ def servers_for(user_id: int) -> QuerySet[ToolServer]:
 
 def tools(conversation: Conversation) -> dict[str, Tool]:
     """The chat's tools, by the name that the model calls them."""
-    found = {schema.name: Tool(schema) for schema in builtin.SCHEMAS}
+    found = {schema.name: Tool(schema) for schema in builtin.schemas(conversation)}
     for switch in _switched_on(conversation.pk, conversation.owner_id):
         for own_name, schema in server_schemas(switch.server).items():
             if switch.has(own_name):

@@ -6,7 +6,7 @@ from typing import IO
 from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 
-from chat.actions import files
+from chat.actions import reading
 from chat.models import Conversation, Ledger
 from chat.runtime.errors import Refusal
 from chat.transfer import formats
@@ -111,4 +111,4 @@ class Import:
 def read_files(conversation: Conversation) -> None:
     unread = conversation.knowledge.files.filter(status=File.Status.READING)
     for file_id in unread.values_list("pk", flat=True):
-        files.read_file(file_id)
+        reading.read_file(file_id)

@@ -4,7 +4,7 @@ from django.utils.translation import gettext_lazy as _
 from knowledge.fields import JSONField, TextField
 from knowledge.leases import Leased
 from knowledge.models.bases import KnowledgeBase
-from knowledge.reading.values import Kind, Problem
+from knowledge.reading.values import Caveat, Kind, Problem
 
 KINDS = {
     Kind.PDF.value: "PDF",
@@ -21,8 +21,11 @@ KINDS = {
 PROBLEMS = {
     Problem.EMPTY.value: _("It holds no text. Check that it is the file you meant."),
     Problem.SCANNED.value: _(
-        "Its pages hold no text, so it is probably a scan. "
-        "Run it through text recognition (OCR), and attach the result."
+        "It is a scan, and text recognition (OCR) found nothing that it could read. "
+        "Attach a sharper scan, or a version with text."
+    ),
+    Problem.CANCELLED.value: _(
+        "Its text recognition (OCR) was cancelled. Attach it again to retry."
     ),
     Problem.ENCRYPTED.value: _("It is encrypted. Attach a copy saved without a password."),
     Problem.CORRUPT.value: _("It is damaged or incomplete. Save or download it again."),
@@ -40,12 +43,40 @@ PROBLEMS = {
         "It is too big or too deeply nested to unpack. Attach a simpler version, or a part of it."
     ),
 }
+ENCODINGS = {
+    "utf-8-sig": "Unicode (UTF-8)",
+    "cp1252": _("Western European (Windows-1252)"),
+    "mac-roman": _("Western European (Mac)"),
+    "cp850": _("Western European (DOS 850)"),
+    "cp1250": _("Central European (Windows-1250)"),
+    "iso8859-2": _("Central European (ISO-8859-2)"),
+    "cp1257": _("Baltic (Windows-1257)"),
+    "cp1251": _("Cyrillic (Windows-1251)"),
+    "koi8-r": _("Cyrillic (KOI8-R)"),
+    "cp1253": _("Greek (Windows-1253)"),
+    "cp1254": _("Turkish (Windows-1254)"),
+    "cp1255": _("Hebrew (Windows-1255)"),
+    "cp1256": _("Arabic (Windows-1256)"),
+    "cp1258": _("Vietnamese (Windows-1258)"),
+    "cp874": _("Thai (Windows-874)"),
+    "cp932": _("Japanese (Shift JIS)"),
+    "euc_jis_2004": _("Japanese (EUC-JP)"),
+    "cp949": _("Korean (Windows-949)"),
+    "gb18030": _("Simplified Chinese (GB 18030)"),
+    "big5hkscs": _("Traditional Chinese (Big5)"),
+}
 BULKY = ("text", "places")  # These may be megabytes.
+# Raise it when files are read better than before. The stored ones are then read again.
+READER = 1
 
 
 class FileQuerySet(models.QuerySet["File"]):
     def outlines(self) -> "FileQuerySet":
         return self.defer(*BULKY)
+
+    def outdated(self) -> "FileQuerySet":
+        """Those that an older reader has read. They keep their text until the new one is ready."""
+        return self.filter(status=File.Status.READY, reader__lt=READER)
 
 
 class File(Leased):
@@ -64,6 +95,9 @@ class File(Leased):
     tokens = models.PositiveIntegerField(default=0)
     excluded = models.BooleanField(default=False)
     searched = models.BooleanField(default=False, help_text="Only matching passages are sent.")
+    goes_whole = models.BooleanField(
+        default=False, help_text="It is searched only until the next message, which takes it whole."
+    )
     indexed = models.BooleanField(default=False, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
     places = JSONField(
@@ -71,10 +105,25 @@ class File(Leased):
     )
     blank_pages = JSONField(default=list, blank=True, help_text="The pages that hold no text.")
     text = TextField(blank=True)
+    preface = TextField(blank=True, help_text="What the model is told about the text.")
+    caveats = JSONField(default=dict, blank=True, help_text="How the text differs from the file.")
+    picture_tokens = models.PositiveIntegerField(default=0, help_text="The picture's share.")
+    language = models.CharField(max_length=20, blank=True, help_text="Of the user who attached it.")
+    encoding = models.CharField(
+        max_length=20, blank=True, choices=ENCODINGS, help_text="Empty if it is Unicode."
+    )
+    pages_to_recognize = models.PositiveIntegerField(default=0, editable=False)
+    pages_recognized = models.PositiveIntegerField(default=0, editable=False)
+    reader = models.PositiveSmallIntegerField(default=0, editable=False)
+    edition = models.PositiveIntegerField(
+        default=0, editable=False, help_text="How often it has been read."
+    )
+    attempts = models.PositiveSmallIntegerField(default=0, editable=False)
 
     objects = FileQuerySet.as_manager()
 
     class Meta:
+        indexes = [models.Index(fields=["status", "reader"], name="file_due")]
         constraints = [models.UniqueConstraint(fields=["base", "sha256"], name="file_stored_once")]
 
     def __str__(self) -> str:
@@ -94,8 +143,23 @@ class File(Leased):
 
     @property
     def has_gaps(self) -> bool:
-        """Whether the user must be told of parts that the model does not get."""
-        return bool(self.blank_pages) or self.kind == Kind.EXCEL
+        """Whether the user must be told how the model's text may differ from the file."""
+        noted = self.blank_pages or self.caveats or self.encoding
+        return self.status == self.Status.READY and bool(noted)
+
+    @property
+    def recognizing(self) -> bool:
+        """Whether pages of it are waiting for OCR."""
+        return self.pages_recognized < self.pages_to_recognize
+
+    @property
+    def recognized(self) -> bool:
+        """Whether OCR has found text in it."""
+        return Caveat.RECOGNIZED_PAGES in self.caveats
+
+    def cost(self, *, sees_images: bool) -> int:
+        """Its tokens, for a model that does or does not take the picture."""
+        return self.tokens if sees_images else self.tokens - self.picture_tokens
 
     @property
     def searchable(self) -> bool:
@@ -109,6 +173,9 @@ class Blob(models.Model):
     picture = models.BinaryField(null=True, help_text="An image as the model gets it.")
     picture_type = models.CharField(max_length=20, blank=True)
     data = models.BinaryField()
+    recognized = JSONField(
+        default=dict, blank=True, help_text="OCR's text by page number. Null while a page waits."
+    )
 
     def __str__(self) -> str:
         return f"Bytes of file {self.pk}"

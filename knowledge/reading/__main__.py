@@ -1,33 +1,61 @@
-"""The child process: a line with the file's suffix, then its bytes, in; JSON out."""
+"""The child process: a line of JSON that names a job, then a file's bytes, in; JSON out."""
 
 import json
 import sys
+from base64 import b64encode
+from dataclasses import fields, is_dataclass
+from typing import Any
 
-from knowledge.reading.formats import read
-from knowledge.reading.process import encode
-from knowledge.reading.values import MAX_MEMORY, MAX_SECONDS, Problem, Reading, Unreadable
+from knowledge.reading.values import MAX_MEMORY, Hints, Problem, Unreadable
 
 
-def limit_resources() -> None:
+def limit_resources(seconds: int) -> None:
+    """Lower the process's limits. One that the server was given stays, if it is lower still."""
     if sys.platform == "linux":
         import resource
 
-        resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, MAX_MEMORY))
-        # The server keeps the time. This holds if the server has died.
-        resource.setrlimit(resource.RLIMIT_CPU, (2 * MAX_SECONDS, 2 * MAX_SECONDS))
-        # A core dump would be a copy of the file that erasure cannot reach.
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        limits = {
+            resource.RLIMIT_DATA: MAX_MEMORY,
+            resource.RLIMIT_CPU: 2 * seconds,  # The server keeps the time, unless it has died.
+            resource.RLIMIT_CORE: 0,  # A core dump is a copy that erasure cannot reach.
+        }
+        for kind, limit in limits.items():
+            given = [each for each in resource.getrlimit(kind) if each != resource.RLIM_INFINITY]
+            resource.setrlimit(kind, (min([limit, *given]),) * 2)
 
 
-def outcome() -> Reading | Problem:
-    suffix = json.loads(sys.stdin.buffer.readline())
+def do(job: str, arguments: dict[str, Any], data: bytes) -> object:
+    """Each job imports only what it needs."""
+    if job == "recognize":
+        from knowledge.reading import ocr
+
+        return ocr.recognize(data, **arguments)
+    if job == "query":
+        from knowledge.tables import engine
+
+        return engine.run(arguments["sql"], json.loads(data))
+    from knowledge.reading import formats
+
+    return formats.read(arguments["suffix"], data, Hints(**arguments["hints"]))
+
+
+def plain(value: Any) -> object:
+    if is_dataclass(value):
+        return {field.name: getattr(value, field.name) for field in fields(value)}
+    return b64encode(value).decode()
+
+
+def main() -> None:
+    job, seconds, arguments = json.loads(sys.stdin.buffer.readline())
+    limit_resources(seconds)
     try:
-        return read(suffix, sys.stdin.buffer.read())
+        outcome = {"result": do(job, arguments, sys.stdin.buffer.read())}
     except Unreadable as error:
-        return error.problem
+        outcome = {"problem": error.problem}
     except MemoryError:
-        return Problem.TOO_COMPLEX
+        outcome = {"problem": Problem.TOO_COMPLEX}
+    # JSON, since a pickle would let a hijacked parser run code in the server.
+    sys.stdout.buffer.write(json.dumps(outcome, default=plain).encode())
 
 
-limit_resources()
-sys.stdout.buffer.write(encode(outcome()))
+main()

@@ -1,19 +1,21 @@
-"""Word, PowerPoint, Excel, OpenDocument, RTF and EPUB, as Markdown."""
+"""Word, PowerPoint, OpenDocument text and slides, RTF and EPUB, as Markdown by anydoc."""
 
 import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 
 import anydoc
+from lxml import etree
 
-from knowledge.reading import numbering, places
+from knowledge.reading import html, marks, opendocument, places, rtf, slides, symbols, word
+from knowledge.reading.packages import Package
 from knowledge.reading.text import plain
-from knowledge.reading.values import Kind, Problem, Reading, Unreadable
+from knowledge.reading.values import Caveat, Caveats, Kind, Problem, Reading, Unreadable
 
 KINDS = {
     "epub": Kind.EPUB,
     **dict.fromkeys(["doc", "docx", "odt", "rtf"], Kind.DOCUMENT),
     **dict.fromkeys(["ppt", "pptx", "odp"], Kind.SLIDES),
-    "ods": Kind.SPREADSHEET,
-    "xlsx": Kind.EXCEL,
 }
 
 # In these formats anydoc reads a tracked deletion as if it were still there. Word 97 marks one
@@ -24,20 +26,55 @@ TRACKED = {
 }
 
 
+def _prepare_book(package: Package) -> Caveats:
+    for name in package.names:
+        if name.endswith((".xhtml", ".html", ".htm")):
+            # A chapter that is not well-formed XML is left to anydoc's more lenient parser.
+            with suppress(etree.XMLSyntaxError):
+                html.mark_scripts(package.tree(name))
+    return {}
+
+
+PREPARATIONS: dict[str, Callable[[Package], Caveats]] = {
+    "docx": word.prepare,
+    "pptx": slides.prepare,
+    "odt": opendocument.prepare,
+    "odp": opendocument.prepare,
+    "epub": _prepare_book,
+}
+
+
 def read(format: anydoc.Format, data: bytes) -> Reading:
     if format in TRACKED and TRACKED[format].search(data):
         raise Unreadable(Problem.TRACKED)
+    # Read as it is first, since anydoc can tell an encrypted or oversized file from a damaged one.
+    text, caveats = _markdown(format, data), Caveats()
+    if format in PREPARATIONS:
+        package = Package(data)
+        caveats = PREPARATIONS[format](package)
+        text = _markdown(format, package.save())
+    elif format == "rtf":
+        text = rtf.margins_once(_markdown(format, rtf.prepare(data)))
+        caveats[Caveat.PICTURES] = data.count(b"\\pict") - data.count(b"\\nonshppict")
+    else:
+        caveats[Caveat.BINARY_DOCUMENT] = 1
+    text = symbols.without_private(marks.resolve(marks.unescape(plain(text))))
+    return Reading(KINDS[format], text, places.by_heading(text), caveats)
+
+
+def _markdown(format: anydoc.Format, data: bytes) -> str:
+    with diagnosing():
+        return anydoc.to_markdown_bytes(data, format)
+
+
+@contextmanager
+def diagnosing() -> Iterator[None]:
+    """Turn anydoc's errors into `Unreadable`."""
     try:
-        text = anydoc.to_markdown_bytes(data, format)
-        # Only a package that anydoc has found sound and within its limits is opened here.
-        if renumbered := numbering.mended(format, data):
-            text = anydoc.to_markdown_bytes(renumbered, format)
+        yield
     except anydoc.EncryptedError as error:
         raise Unreadable(Problem.ENCRYPTED) from error
     except anydoc.ResourceLimitError as error:
         raise Unreadable(Problem.TOO_COMPLEX) from error
     except anydoc.ConvertError as error:
         raise Unreadable(Problem.CORRUPT) from error
-    kind, text = KINDS[format], plain(text)
-    headed = "sheet" if kind in (Kind.SPREADSHEET, Kind.EXCEL) else "section"
-    return Reading(kind, text, places.by_heading(text, headed))

@@ -5,7 +5,7 @@ from math import sqrt
 
 from PIL import Image, ImageOps
 
-from knowledge.reading.values import Kind, Problem, Reading, Unreadable
+from knowledge.reading.values import Caveat, Hints, Kind, Problem, Reading, Unreadable
 
 FORMATS = ["AVIF", "BMP", "GIF", "JPEG", "PNG", "TIFF", "WEBP"]
 MAX_EDGE = 1568
@@ -13,11 +13,13 @@ MAX_PIXELS = 1_150_000
 MAX_PNG_BYTES = 500_000
 
 
-def read(data: bytes, media_type: str) -> Reading:
+def read(data: bytes, media_type: str, hints: Hints) -> Reading:
     if media_type.removeprefix("image/").upper() not in FORMATS:
         raise Unreadable(Problem.IMAGE_FORMAT)
     try:
-        image = _fitted(Image.open(BytesIO(data), formats=FORMATS))
+        source = Image.open(BytesIO(data), formats=FORMATS)
+        scale = min(1, sqrt(MAX_PIXELS / (source.width * source.height)))
+        image = flattened(source, min(MAX_EDGE, int(max(source.size) * scale)))
     except Image.DecompressionBombError as error:
         raise Unreadable(Problem.TOO_COMPLEX) from error
     except OSError as error:
@@ -26,14 +28,19 @@ def read(data: bytes, media_type: str) -> Reading:
     picture, picture_type = _saved(image, "PNG"), "image/png"
     if len(picture) > MAX_PNG_BYTES:
         picture, picture_type = _saved(image, "JPEG"), "image/jpeg"
-    pixels = image.width * image.height
-    return Reading(Kind.IMAGE, picture=picture, picture_type=picture_type, pixels=pixels)
+    text = hints.recognized.get("1", "")
+    return Reading(
+        Kind.IMAGE,
+        text,
+        caveats={Caveat.RECOGNIZED_PAGES: [1]} if text else {},
+        picture=picture,
+        picture_type=picture_type,
+        pixels=image.width * image.height,
+    )
 
 
-def _fitted(image: Image.Image) -> Image.Image:
-    """A copy on white. It has no metadata, so a photo's location stays behind."""
-    scale = min(1, MAX_EDGE / max(image.size), sqrt(MAX_PIXELS / (image.width * image.height)))
-    edge = int(max(image.size) * scale)
+def flattened(image: Image.Image, edge: int) -> Image.Image:
+    """An upright copy on white, at most `edge` pixels a side, without metadata such as location."""
     image.draft(None, (edge, edge))
     image = ImageOps.exif_transpose(image)
     if image.mode == "I;16":  # Converting would clip its greys to white.

@@ -9,9 +9,9 @@ LINES_TO_A_PLACE = 100
 HEADING = re.compile(r"^#{1,6} (\S.*)", re.MULTILINE)
 
 
-def by_heading(markdown: str, word: str) -> Places:
+def by_heading(markdown: str) -> Places:
     found = HEADING.finditer(markdown)
-    return tuple((match.start(), f"{word} {match[1].strip('*_ ')[:80]}") for match in found)
+    return tuple((match.start(), f"section {match[1].strip('*_ ')[:80]}") for match in found)
 
 
 def by_line(text: str) -> Places:

@@ -1,4 +1,7 @@
-"""Parsers of strangers' files may crash, hang or swell, so each file gets a process of its own."""
+"""Parsers, OCR and a model's SQL may crash, hang or swell, so each job gets a process of its own.
+
+Each function raises `Unreadable` if its process fails or passes a limit.
+"""
 
 import json
 import logging
@@ -6,30 +9,61 @@ import os
 import re
 import subprocess
 import sys
-from base64 import b64decode, b64encode
+from base64 import b64decode
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
-from knowledge.reading.values import MAX_SECONDS, Kind, Problem, Reading, Unreadable
+from knowledge.reading.values import MAX_SECONDS, Hints, Kind, Problem, Reading, Unreadable
+from knowledge.tables.values import Column, Table
 
 logger = logging.getLogger(__name__)
 
 ROOT = Path(__file__).parents[2]
 # The child gets what Python needs to start, and none of the server's keys.
 INHERITED = ("LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONPATH", "SYSTEMROOT")
+# Each thread of a numerical library reserves memory, which counts against the cap.
+ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OPENCV_FOR_THREADS_NUM": "1"}
 EXCEPTION = re.compile(r"^[\w.]+(?:Error|Exception)\b", re.MULTILINE)
+PAGE_SECONDS = 120
+QUERY_SECONDS = 10
 
 
-def read_apart(name: str, data: bytes) -> Reading:
-    """Raises `Unreadable`."""
+def read_apart(name: str, data: bytes, hints: Hints | None = None) -> Reading:
+    suffix, known = Path(name).suffix.lower(), asdict(hints or Hints())
+    fields = _run("read", MAX_SECONDS, data, suffix=suffix, hints=known)
+    return Reading(
+        **fields
+        | {
+            "kind": Kind(fields["kind"]),
+            "places": tuple(map(tuple, fields["places"])),
+            "tables": tuple(map(_table, fields["tables"])),
+            "blank_pages": tuple(fields["blank_pages"]),
+            "picture": b64decode(fields["picture"]),
+        }
+    )
+
+
+def recognize_apart(data: bytes, page: int) -> str:
+    """The text that OCR finds on a page of a PDF, or in a picture."""
+    return str(_run("recognize", PAGE_SECONDS, data, page=page))
+
+
+def query_apart(sql: str, tables: Sequence[Mapping[str, Any]]) -> dict[str, str]:
+    """See `knowledge.tables.engine.run`."""
+    return dict(_run("query", QUERY_SECONDS, json.dumps(tables).encode(), sql=sql))
+
+
+def _run(job: str, seconds: float, data: bytes, **arguments: object) -> Any:
     try:
         child = subprocess.run(
             [sys.executable, "-m", "knowledge.reading"],
-            input=json.dumps(Path(name).suffix.lower()).encode() + b"\n" + data,
+            input=json.dumps([job, int(seconds) + 1, arguments]).encode() + b"\n" + data,
             capture_output=True,
             cwd=ROOT,
-            env={key: os.environ[key] for key in INHERITED if key in os.environ},
-            timeout=MAX_SECONDS,
+            env={key: os.environ[key] for key in INHERITED if key in os.environ} | ONE_THREAD,
+            timeout=seconds,
             start_new_session=True,  # Ctrl+C on the server must not pass for a bad file.
         )
     except subprocess.TimeoutExpired:
@@ -40,26 +74,18 @@ def read_apart(name: str, data: bytes) -> Reading:
         logger.warning("A reader ended with status %d %s", child.returncode, raised[-1:])
         # Native code that runs out of memory is ended by a signal.
         raise Unreadable(Problem.TOO_COMPLEX if child.returncode < 0 else Problem.CORRUPT)
-    return _decode(child.stdout)
+    outcome = json.loads(child.stdout)
+    if "problem" in outcome:
+        raise Unreadable(Problem(outcome["problem"]))
+    return outcome["result"]
 
 
-def encode(outcome: Reading | Problem) -> bytes:
-    """JSON, since a pickle would let a hijacked parser run code in the server."""
-    if isinstance(outcome, Problem):
-        return json.dumps({"problem": outcome}).encode()
-    return json.dumps(asdict(outcome) | {"picture": b64encode(outcome.picture).decode()}).encode()
-
-
-def _decode(output: bytes) -> Reading:
-    fields = json.loads(output)
-    if "problem" in fields:
-        raise Unreadable(Problem(fields["problem"]))
-    return Reading(
-        kind=Kind(fields["kind"]),
-        text=fields["text"],
-        places=tuple(map(tuple, fields["places"])),
-        blank_pages=tuple(fields["blank_pages"]),
-        picture=b64decode(fields["picture"]),
-        picture_type=fields["picture_type"],
-        pixels=fields["pixels"],
+def _table(fields: dict[str, Any]) -> Table:
+    return Table(
+        sheet=fields["sheet"],
+        columns=tuple(Column(**column) for column in fields["columns"]),
+        values=tuple(fields["values"]),
+        header=tuple(fields["header"]),
+        spans=tuple(map(tuple, fields["spans"])),
+        omitted=fields["omitted"],
     )

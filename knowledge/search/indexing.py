@@ -21,6 +21,7 @@ from knowledge.search.embedding import Embedder
 from knowledge.search.questions import place_terms
 from knowledge.search.splitting import spans
 from knowledge.search.words import terms
+from knowledge.tables.dates import month_names
 from knowledge.words import words
 
 FILE_BATCH = 500
@@ -64,11 +65,12 @@ def index_texts(base: KnowledgeBase, texts: Sequence[Text], last_source: int) ->
 
 def index_file(file: File) -> None:
     """Make a file that has been read searchable by its words. It goes on where it last stopped."""
-    while base := KnowledgeBase.objects.filter(files=file).first():
+    unchanged = File.objects.filter(pk=file.pk, edition=file.edition)
+    while base := KnowledgeBase.objects.filter(files__in=unchanged).first():
         done = file.passages.aggregate(end=Max("end"))["end"] or 0
         batch = list(islice(_file_passages(file, done), FILE_BATCH))
         if not batch:
-            File.objects.filter(pk=file.pk).update(indexed=True)
+            unchanged.update(indexed=True)
             return
         with transaction.atomic():
             if _unchanged(base).update(last_source=base.last_source) and _lock(file):
@@ -146,6 +148,7 @@ def _file_passages(file: File, done: int) -> Iterator[Passage]:
     for (start, label), (end, _) in pairwise(places):
         for span in spans(file.text, max(start, done), end):
             found_by = [*terms(file.name), *terms(label), *place_terms(label)]
+            found_by += terms(month_names(file.text[slice(*span)]))
             yield _passage(file.text, span, found_by, base_id=file.base_id, file_id=file.pk)
 
 

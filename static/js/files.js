@@ -2,6 +2,7 @@
 // The server draws a file's chip once it has the file. Until then, the chip is drawn here.
 
 const LONG_PASTE = 3000;
+const GLANCE = 1500; // ms in which nobody has read a new notice
 
 const input = document.getElementById("file-input");
 const dropZone = document.getElementById("drop-zone");
@@ -13,6 +14,7 @@ document.getElementById("staged").before(list);
 let queue = Promise.resolve(); // One at a time, so that files keep their order.
 let pending = 0;
 let heldSend = null;
+let refusedAt = -Infinity;
 
 function copy(templateId) {
   return document.getElementById(templateId).content.firstElementChild.cloneNode(true);
@@ -26,7 +28,9 @@ function show(templateId, name) {
 
 function refuse(file, reason) {
   show("upload-refused", file.name).querySelector("[data-reason]").textContent = reason;
-  dropHeldSend();
+  // The user must get to read this before a message goes without the file.
+  if (heldSend) dropHeldSend();
+  else refusedAt = performance.now();
 }
 
 // Resolves to whether the server took the file.
@@ -92,10 +96,12 @@ function releaseHeldSend() {
 
 document.addEventListener("submit", (event) => {
   if (event.target !== form) return;
-  if (!pending) return list.replaceChildren();
+  const unread = performance.now() - refusedAt < GLANCE;
+  refusedAt = -Infinity;
+  if (!pending && !unread) return list.replaceChildren();
   event.preventDefault();
   event.stopImmediatePropagation();
-  heldSend ??= { refusals: refusals(), note: show("send-waits") };
+  if (!unread) heldSend ??= { refusals: refusals(), note: show("send-waits") };
 }, { capture: true });
 
 // The button

@@ -5,7 +5,7 @@ import pytest
 from django.contrib import admin
 from django.urls import reverse
 
-from chat.actions import branches, compactions, conversations, files, messages, pins
+from chat.actions import branches, compactions, conversations, files, messages, pins, reading
 from chat.admin.chart import COLUMNS, chart
 from chat.compaction import summary_jobs
 from chat.models import Connection, Message, ToolServer
@@ -35,7 +35,7 @@ def listed(client, query=""):
 def lived(chat, model):
     """A chat with something of every kind in it."""
     pins.pin_message(fill(chat, numbered(8, WORDS))[0])
-    files.read_file(files.attach(chat, "<i>.txt", b"<script>mill</script>").file_id)
+    reading.read_file(files.attach(chat, "<i>.txt", b"<script>mill</script>").file_id)
     model.script(Reply(calls=[("read_file", {"name": "<i>.txt"})]), "It names the <b>mill</b>.")
     messages.send(chat, "What does it name?")
     eventually(lambda: not chat.messages.filter(lease__isnull=False).exists())

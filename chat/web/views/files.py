@@ -7,16 +7,20 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import path
 from django.utils.http import content_disposition_header
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
+from django.utils.translation.trans_real import parse_accept_lang_header
 from django.views.decorators.http import require_POST, require_safe
 
 from chat.actions import files as actions
+from chat.actions import reading
 from chat.runtime.errors import Refusal
 from chat.state import transcripts
 from chat.web.pages import files
 from chat.web.views.access import own_chat
 from chat.web.views.responses import acting, done, from_htmx
 from knowledge.models import Blob, File
+from knowledge.models.files import ENCODINGS
 
 PART = 20_000  # characters
 
@@ -34,8 +38,20 @@ def upload(request: HttpRequest, id: UUID) -> HttpResponse:
     for each in uploads:
         actions.check_size(each.name or "", each.size or 0)
     for each in uploads:
-        actions.attach(conversation, each.name or "", each.read())
+        actions.attach(conversation, each.name or "", each.read(), _language(request))
     return done()
+
+
+def _language(request: HttpRequest) -> str:
+    """The browser's first language, which need not be one that the pages are translated into."""
+    preferred = parse_accept_lang_header(request.headers.get("Accept-Language", ""))
+    return preferred[0][0] if preferred else get_language()
+
+
+@require_POST
+def choose_encoding(request: HttpRequest, id: int) -> HttpResponse:
+    reading.choose_encoding(own_file(request, id), request.POST.get("encoding", ""))
+    return _contents(request, id)
 
 
 @require_POST
@@ -58,14 +74,20 @@ def more(request: HttpRequest, id: UUID, group: str, start: int) -> HttpResponse
 
 @require_safe
 def view(request: HttpRequest, id: int) -> HttpResponse:
-    """The text that the model gets, a part at a time."""
+    return _contents(request, id)
+
+
+def _contents(request: HttpRequest, id: int) -> HttpResponse:
+    """Show the text that the model gets, a part at a time."""
     file = own_file(request, id)
     row = File.objects.filter(pk=id)
     length = row.values_list(Length("text"), flat=True).first() or 0
     part = Paginator(range(ceil(length / PART)), 1).get_page(request.GET.get("part"))
     text = row.values_list(Substr("text", (part.number - 1) * PART + 1, PART), flat=True).first()
     name = "chat/files/dialog.html" if from_htmx(request) else "chat/files/page.html"
-    return render(request, name, {"file": file, "part": part, "text": text})
+    text = (file.preface if part.number == 1 else "") + (text or "")
+    context = {"file": file, "part": part, "text": text, "encodings": ENCODINGS}
+    return render(request, name, context)
 
 
 @require_safe
@@ -94,6 +116,8 @@ urlpatterns = [
     path("files/<int:id>/", view, name="file"),
     path("files/<int:id>/download/", download, name="download-file"),
     path("files/<int:id>/picture/", picture, name="file-picture"),
+    path("files/<int:id>/encoding/", choose_encoding, name="file-encoding"),
+    path("files/<int:id>/cancel/", acting(own_file, reading.cancel_recognition), name="cancel-ocr"),
     path("files/<int:id>/again/", acting(own_file, actions.attach_again), name="attach-again"),
     path("files/<int:id>/search/", acting(own_file, actions.search_instead), name="search-file"),
     path("files/<int:id>/exclude/", acting(own_file, actions.exclude), name="exclude-file"),

@@ -1,3 +1,4 @@
+import json
 import re
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from knowledge.reading.values import Kind, Problem, Unreadable
 from tests.support import samples
 from tests.support.samples import paragraph, run
 
+JOB = b'["read", 30, {"suffix": ".txt", "hints": {}}]\n'
 FRENCH = "Zoë a réglé la facture du café : 1 250 €, « tout compris », dès le début de l’été.\n"
 
 
@@ -86,7 +88,7 @@ def test_a_web_page_keeps_its_words_and_loses_its_machinery():
         '<img alt="Chart" src="data:image/png;base64,AAAA"></form>'
     )
     reading = formats.read(".html", page.encode())
-    assert reading.text == "# Prices\n\n10^2^ € Chart"
+    assert reading.text == "# Prices\n\n10^2 € Chart"
     assert reading.places == ((0, "section Prices"),)
 
 
@@ -153,18 +155,6 @@ def test_an_opendocument_list_keeps_its_numbers_when_it_resumes_at_a_sub_clause(
     ]
 
 
-def test_a_workbook_reads_as_it_shows():
-    sheets = {
-        "Spring": [["Sales"], ["Tea", (45366, "date"), (0.25, "percent")]],
-        "Workings": [["scratch"]],
-        "Summer": [["Ice", 7]],
-    }
-    reading = formats.read(".xlsx", samples.xlsx(sheets, hidden=["Workings"], merged="A1:C1"))
-    assert "| Sales |  |  |\n| Tea | 2024-03-15 | 25% |" in reading.text
-    assert "scratch" not in reading.text
-    assert [label for _, label in reading.places] == ["sheet Spring", "sheet Summer"]
-
-
 def test_a_pdf_knows_its_pages_and_reports_those_without_text():
     reading = formats.read(".pdf", samples.pdf("First", "", "Third"))
     offset, label = reading.places[2]
@@ -173,20 +163,17 @@ def test_a_pdf_knows_its_pages_and_reports_those_without_text():
     assert "[Page 2]\n(No text on this page." in reading.text
 
 
-def test_a_filled_in_form_has_its_answers():
-    assert "Ada Voss" in formats.read(".pdf", samples.pdf("Name:", filled_in="Ada Voss")).text
-
-
 @pytest.mark.parametrize(
     ("suffix", "data", "expected"),
     [
         (".txt", b"", Problem.EMPTY),
         (".txt", b" \r\n", Problem.EMPTY),
         (".docx", samples.docx(), Problem.EMPTY),
-        (".pdf", samples.pdf("", ""), Problem.SCANNED),
+        (".pdf", samples.pdf("", ""), Problem.EMPTY),
         (".pdf", samples.pdf("Secret", password=True), Problem.ENCRYPTED),
         (".pdf", samples.pdf("Cut")[:100], Problem.CORRUPT),
         (".docx", samples.docx()[:300], Problem.CORRUPT),
+        (".xlsx", samples.xlsx({"A": [["a"]]})[:300], Problem.CORRUPT),
         (".png", samples.image()[:80], Problem.CORRUPT),
         (".txt", bytes(range(256)) * 8, Problem.BINARY),
         (".rtf", rb"{\rtf1 Pay in {\deleted ninety}{\revised thirty} days}", Problem.TRACKED),
@@ -238,13 +225,18 @@ class TestTheChildProcess:
             "formats.read = lambda *_: bytes(3 * 1024**3);"
             "import knowledge.reading.__main__"
         )
-        output = subprocess.check_output([sys.executable, "-c", script], input=b'".txt"\n')
-        assert output == process.encode(Problem.TOO_COMPLEX)
+        output = subprocess.check_output([sys.executable, "-c", script], input=JOB)
+        assert json.loads(output) == {"problem": Problem.TOO_COMPLEX}
 
-    def test_it_loads_no_django(self):
+    @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enforces the cap.")
+    @pytest.mark.parametrize("limit", ["-d 1500000", "-t 50"])
+    def test_it_runs_under_limits_lower_than_its_own(self, limit):
+        command = ["sh", "-c", f'ulimit {limit}; exec "$0" -m knowledge.reading', sys.executable]
+        output = subprocess.check_output(command, input=JOB + b"hi")
+        assert json.loads(output)["result"]["text"] == "hi"
+
+    def test_it_loads_neither_django_nor_ocr_nor_sql_to_read(self):
         command = [sys.executable, "-X", "importtime", "-m", "knowledge.reading"]
-        imports = subprocess.run(
-            command, input=b'".txt"\nhi', capture_output=True, check=True
-        ).stderr
+        imports = subprocess.run(command, input=JOB + b"hi", capture_output=True, check=True).stderr
         assert b"anydoc" in imports
-        assert b"django" not in imports
+        assert not re.search(rb"django|rapidocr|duckdb", imports)

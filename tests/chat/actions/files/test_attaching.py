@@ -3,7 +3,7 @@ import re
 import pytest
 
 from chat import connections
-from chat.actions import branches, compactions, files, messages
+from chat.actions import branches, compactions, files, messages, reading
 from chat.models import LanguageModel, Message
 from chat.runtime.errors import Refusal
 from chat.web.pages import files as shown
@@ -17,8 +17,8 @@ TOO_LARGE = "Gulls circle the quay at dawn.\n" * 1500
 
 @pytest.fixture
 def unread(monkeypatch):
-    """Reading waits until the test calls `files.read_file`."""
-    monkeypatch.setattr(files.read_file, "delay_on_commit", lambda file_id: None)
+    """Reading waits until the test calls `reading.read_file`."""
+    monkeypatch.setattr(reading.read_file, "delay_on_commit", lambda file_id: None)
 
 
 def test_a_file_goes_with_the_next_message_and_stays(attach, ask, panel):
@@ -103,12 +103,16 @@ class TestTooLarge:
     def test_searched_instead_it_sends_the_matching_page_and_cites_it(self, attach, ask, panel):
         pages = [f"Sea state report.\n{TOO_LARGE[:600]}" for _ in range(200)]
         pages[149] = "The lighthouse keeper was Ada Voss."
+        pages[19] = "The ferry is red."
         files.search_instead(attach("almanac.pdf", samples.pdf(*pages)))
         assert panel() == {"attached": ["almanac.pdf"]}
-        for question in ("Who kept the lighthouse?", "What does page 150 say?"):
+        for question, page, words in [
+            ("Who kept the lighthouse?", 150, "Ada Voss"),
+            ("What does page 20 say?", 20, "The ferry is red"),
+        ]:
             sent = ask(question).question
-            assert "almanac.pdf, page 150" in sent
-            assert "Ada Voss" in sent
+            assert f"almanac.pdf, page {page}\n" in sent
+            assert words in sent
 
     def test_a_searched_file_stays_searched_if_it_cannot_go_whole(self, attach):
         file = attach("log.txt", TOO_LARGE)
@@ -143,23 +147,21 @@ class TestWhileAFileIsBeingRead:
     def test_the_reply_waits_for_it(self, chat, model, attach):
         file = attach("notes.txt", NOTES)
         self.waiting(chat, model)
-        files.read_file(file.pk)
+        reading.read_file(file.pk)
         settle()
         assert [NOTES in request.question for request in model.requests] == [True]
 
     def test_the_message_returns_to_the_draft_if_it_fails(self, chat, model, attach):
         file = attach("scan.pdf", samples.pdf(""))
         self.waiting(chat, model)
-        files.read_file(file.pk)
+        reading.read_file(file.pk)
         settle()
         chat.refresh_from_db()
         assert (chat.returned_draft, chat.messages.count(), model.requests) == ("Read this", 0, [])
-        assert (
-            "“scan.pdf” could not be read. Its pages hold no text" in shown.staged(chat)[0].refusal
-        )
+        assert "“scan.pdf” could not be read. It holds no text" in shown.staged(chat)[0].refusal
 
     def test_a_restart_picks_it_up(self, attach, monkeypatch):
         attach("notes.txt", NOTES)
-        monkeypatch.setattr(files.read_file, "delay_on_commit", files.read_file)
-        files.resume()
+        monkeypatch.setattr(reading.read_file, "delay_on_commit", reading.read_file)
+        reading.resume()
         assert File.objects.get().text == NOTES

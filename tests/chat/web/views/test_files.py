@@ -32,7 +32,7 @@ def test_the_panel_shows_type_size_share_and_blank_pages(client, chat, attach):
 
 def test_a_workbook_says_that_what_it_hides_is_left_out(client, chat, attach):
     attach("sales.xlsx", samples.xlsx({"Shown": [["Tea"]], "Costs": [[7]]}, hidden=["Costs"]))
-    assertContains(client.get(chat.get_absolute_url()), "hidden sheets, rows and columns are left")
+    assertContains(client.get(chat.get_absolute_url()), "1 hidden sheet left out")
 
 
 def test_an_upload_past_the_limit_is_refused_whole(client, chat, settings):

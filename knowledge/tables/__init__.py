@@ -1,0 +1,1 @@
+"""The tables in CSV files and sheets: finding them, typing their columns, and querying them."""
