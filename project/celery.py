@@ -23,6 +23,7 @@ QUEUES = {"quick": 4, "summaries": 8, "files": 2, "imports": 1}
 # Any other task is quick.
 ROUTES = {
     "chat.compaction.summary_jobs.write_pieces": "summaries",
+    "chat.compaction.warming.warm_cache": "summaries",
     "chat.replies.titles.name_chat": "summaries",
     "chat.actions.files.read_file": "files",
     "chat.recall.indexing.index_chat": "files",

@@ -10,7 +10,7 @@ MARGIN = 0.03
 
 # Recall is graded by the likelihood that a turn looks back. From FOLLOWS_ON it gets a little, and
 # from UNSURE as many times USUAL_RECALL as the odds are. From LOOKS_BACK it is worth a wait.
-FOLLOWS_ON, UNSURE, LOOKS_BACK = 0.1, 0.18, 0.4
+FOLLOWS_ON, UNSURE, LOOKS_BACK = 0.12, 0.26, 0.4
 ORDINARY_RECALL, USUAL_RECALL, MOST_RECALL = 280, 4_000, 32_000
 ORDINARY_SECONDS, LOOK_BACK_SECONDS, LEAST_LOOK_BACK = 1, 15, 1_200
 

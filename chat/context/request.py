@@ -25,7 +25,7 @@ def assemble(
         for section in sections:
             builder.say("user", section.before(entry, transcript))
         builder.add(entry)
-    if builder.role == "assistant":
+    if transcript.open and builder.role == "assistant":
         builder.say("user", wording.CONTINUE)
     builder.flush()
     return Request(tuple(builder.messages), max_tokens, transcript.preamble.tools)

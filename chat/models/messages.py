@@ -12,6 +12,14 @@ class MessageQuerySet(models.QuerySet["Message"]):
         """Those of the current branch, oldest first."""
         return self.filter(on_branch=True).order_by("depth")
 
+    def asking(self, conversation: Conversation, connection_id: int) -> "MessageQuerySet":
+        """The replies that have a request at the server of `conversation` now."""
+        same_server = Q(conversation__model__connection=connection_id)
+        if conversation.model_id is None:
+            same_server |= Q(conversation__model=None)
+        waits = ["", Message.Wait.READING, Message.Wait.ANSWER]
+        return self.filter(same_server, status=Message.Status.RUNNING, waits_for__in=waits)
+
 
 class Message(Leased):
     """A node of a chat's tree. A reply is one message, however many tools it calls.

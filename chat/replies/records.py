@@ -14,7 +14,7 @@ from chat.context import meter
 from chat.llm.values import Usage
 from chat.models import Conversation, LanguageModel, Message
 from chat.models.locking import changing
-from chat.replies import receipts, titles, upkeep
+from chat.replies import reading_speed, receipts, titles, upkeep
 from chat.replies.requests import Prepared
 from chat.runtime import events
 from chat.state import transcripts
@@ -22,23 +22,29 @@ from chat.state import transcripts
 Status = Message.Status
 
 
-def wait(reply: Message, waits_for: str) -> None:
+def wait(reply: Message, waits_for: str, tokens: int, percent: int | None) -> None:
+    """Show what the reply waits for. Of a request of `tokens`, the server has read `percent`."""
     with changing(reply.conversation):
-        if reply.held().filter(status=Status.RUNNING).update(waits_for=waits_for):
+        running = reply.held().filter(status=Status.RUNNING)
+        if running.update(waits_for=waits_for, tokens_to_read=tokens, percent_read=percent):
             events.messages_changed(reply.conversation_id, [reply.pk])
 
 
-def account(reply: Message, sent: Prepared, usage: Usage | None) -> None:
-    """Note what a request was made of and what it cost."""
+def account(
+    reply: Message, sent: Prepared, usage: Usage | None, waited: float | None = None
+) -> None:
+    """Note what a request was made of, what it cost, and the seconds until its first word."""
     conversation, state = reply.conversation, sent.state
     with changing(conversation):
         if not reply.held().exists():
             return
+        reading_speed.learn(sent, usage, waited)
         reply.held().update(
             receipt=receipts.make(conversation, state),
             model_name=state.profile.name,
             fill=meter.percent(state.size, state.budget),
             prompt_tokens=F("prompt_tokens") + (usage.prompt if usage else 0),
+            cached_tokens=F("cached_tokens") + ((usage and usage.cached) or 0),
             completion_tokens=F("completion_tokens") + (usage.completion if usage else 0),
         )
         if usage and usage.prompt:

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import time
 from concurrent.futures import Future
 from contextlib import aclosing, suppress
 from dataclasses import replace
@@ -14,11 +13,12 @@ from django.utils.translation import gettext as _
 
 from chat import connections, llm, tools
 from chat.context import sizes, turns
-from chat.llm.values import Backoff, Finished, Reasoning, Text, WasReasoning
+from chat.llm.values import Finished, Reasoning, Text, WasReasoning
 from chat.models import Message
 from chat.replies import overflow, records, refusals
 from chat.replies.live import Live, Stopped
 from chat.replies.requests import Held, NotAdmitted, Prepared, Terms, prepare
+from chat.replies.waiting import Waiting
 from chat.runtime import loop
 from chat.runtime.errors import Refusal
 from chat.runtime.threads import Priority, in_database
@@ -26,8 +26,6 @@ from chat.runtime.threads import Priority, in_database
 Status, Wait = Message.Status, Message.Wait
 POLL_SECONDS = 0.1
 ENDING_SECONDS = 2.0
-# A slow model may take minutes to begin. After this long, the page says that it has not.
-SILENT_SECONDS = 15.0
 
 logger = logging.getLogger(__name__)
 
@@ -48,13 +46,13 @@ def alive() -> list[int]:
 
 
 def cancel(reply_id: int) -> None:
-    """At once, if it runs in this process. Elsewhere its next save finds that it has ended."""
+    """Cancel a reply of this process. In another, its next save finds that it has ended."""
     if task := _running.get(reply_id):
         task.get_loop().call_soon_threadsafe(task.cancel)
 
 
 def cancel_all() -> None:
-    """Each keeps its text and offers Retry."""
+    """Cancel this process's replies. Each keeps its text and offers Retry."""
     for reply_id in list(_running):
         cancel(reply_id)
 
@@ -63,9 +61,7 @@ class Runner:
     def __init__(self, reply: Message, terms: Terms) -> None:
         self.reply, self.terms = reply, terms
         self.live = Live(reply)
-        self.waits_for = ""
-        self.telling = asyncio.Lock()
-        self.heard_at: float | None = None  # while the model is being listened to
+        self.waiting = Waiting(reply)
         self.sent: Prepared | None = None
         self.accounted: Prepared | None = None
         self.status, self.error = Status.FAILED, ""
@@ -76,7 +72,7 @@ class Runner:
         self.error = records.interrupted()
         work = _running[self.reply.pk] = asyncio.create_task(self.answer())
         saving = asyncio.create_task(self.live.keep_saving())
-        aside = [*map(asyncio.create_task, (self.live.keep_pushing(), self.watch_for_silence()))]
+        aside = [*map(asyncio.create_task, (self.live.keep_pushing(), self.waiting.watch()))]
         try:
             await asyncio.wait([work, saving], return_when=asyncio.FIRST_COMPLETED)
         finally:
@@ -117,7 +113,9 @@ class Runner:
     async def converse(self) -> Message.Status:
         for _round in range(tools.MAX_ROUNDS):
             sent, finished = await self.ask()
-            await in_database(records.account, self.reply, sent, finished.usage)
+            await in_database(
+                records.account, self.reply, sent, finished.usage, self.waiting.seconds
+            )
             self.accounted = sent
             new = [name for name in finished.left_out if name not in self.left_out]
             self.left_out |= finished.left_out
@@ -135,7 +133,7 @@ class Runner:
         )
 
     async def ask(self) -> tuple[Prepared, Finished]:
-        """If the server refuses the request as too long, shorten and resend."""
+        """Send the next request. If the server refuses it as too long, shorten and resend."""
         refused: list[llm.TooLong] = []
         while True:
             sent = self.sent = await self.request()
@@ -161,7 +159,7 @@ class Runner:
             ready = await in_database(
                 prepare, self.reply, self.terms, self.sent, priority=Priority.FIRST_WORD
             )
-            await self.wait_for("" if isinstance(ready, Prepared) else ready)
+            await self.waiting.tell("" if isinstance(ready, Prepared) else ready)
             if isinstance(ready, Prepared):
                 return ready
             if ready == Wait.SUMMARY:
@@ -173,11 +171,10 @@ class Runner:
                 await asyncio.sleep(POLL_SECONDS)
 
     async def listen(self, sent: Prepared) -> Finished:
-        self.heard_at = time.monotonic()
+        self.waiting.ask(sent.state.budget.shown(sent.size))
         async with aclosing(llm.stream(sent.state.profile.endpoint, sent.request)) as stream:
             async for event in stream:
-                self.heard_at = None if isinstance(event, Finished) else time.monotonic()
-                await self.wait_for(Wait.SERVER if isinstance(event, Backoff) else "")
+                await self.waiting.hear(event)
                 match event:
                     case Text(text):
                         self.live.add("text", text)
@@ -187,26 +184,13 @@ class Runner:
                         await self.live.move_to_reasoning(text)
                     case Finished():
                         finished = event
-                if self.heard_at:
+                if not isinstance(event, Finished):
                     await self.live.rest()
         return finished
 
-    async def watch_for_silence(self) -> None:
-        while True:
-            await asyncio.sleep(SILENT_SECONDS / 5)
-            silent = self.heard_at and time.monotonic() - self.heard_at > SILENT_SECONDS
-            if silent and not self.live.text and not self.waits_for:
-                await self.wait_for(Wait.ANSWER)
-
-    async def wait_for(self, reason: str) -> None:
-        if reason != self.waits_for:
-            self.waits_for = reason
-            async with self.telling:
-                await in_database(records.wait, self.reply, reason)
-
 
 async def _end(*tasks: asyncio.Task[None]) -> None:
-    """A library may swallow a cancellation, so it is repeated."""
+    """Cancel `tasks` and wait for them. A library may swallow a cancellation, so it is repeated."""
     while unfinished := [task for task in tasks if task.cancel()]:
         await asyncio.wait(unfinished, timeout=ENDING_SECONDS)
     for outcome in await asyncio.gather(*tasks, return_exceptions=True):

@@ -5,7 +5,7 @@ from contextlib import suppress
 from django.utils import translation
 
 from chat import recall
-from chat.compaction import summary_jobs
+from chat.compaction import summary_jobs, warming
 from chat.compaction.shortening import shorten
 from chat.models import Compaction, Conversation
 from chat.runtime.background import task
@@ -27,3 +27,6 @@ def after_reply(conversation_id: str, language: str) -> None:
         if due and shorten(conversation, Compaction.Trigger.THRESHOLD):
             state = transcripts.context_state(conversation)
         summary_jobs.prepare(conversation, state)
+        # Without these, the next request will not begin with the last one.
+        if state.profile.endpoint.free and not state.transcript.recollections:
+            warming.schedule(conversation)

@@ -49,8 +49,8 @@ LOOKS_BACK_BY_WORDS: Weights = {
 }
 LEAST_RELATED = 0.35
 STRONG_MATCH = 0.3  # the share of a question's words that one passage has
-# The least likelihood of a turn that matches strongly, and of one that is nothing but a question.
-ON_A_STRONG_MATCH, ON_A_QUESTION = 0.13, 0.33
+# The least likelihood of a strong match, of a bare question, and of "remind me" or "did I".
+ON_A_STRONG_MATCH, ON_A_QUESTION, ON_A_REMINDER = 0.15, 0.36, 0.65
 CLOSE_MEANING = 0.25
 # Added to the weight of a question's words, so that one word alone decides little.
 PRIOR = 2.0
@@ -73,9 +73,9 @@ def likelihood(
     if related < LEAST_RELATED:
         return 0
     strong = found["old_words"] >= STRONG_MATCH and found["only_old_words"] >= STRONG_MATCH
-    return float(
-        related * max(looks_back, ON_A_STRONG_MATCH * strong, ON_A_QUESTION * question.only_asks)
-    )
+    reminder = question.asks and question.about_past and not question.wants_answer
+    least = ON_A_STRONG_MATCH * strong, ON_A_QUESTION * question.only_asks, ON_A_REMINDER * reminder
+    return float(related * max(looks_back, *least))
 
 
 def matches_well(index: Index, old: Mask, question: Question) -> bool:

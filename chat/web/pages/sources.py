@@ -39,8 +39,9 @@ def references(reply: Message) -> list[Reference]:
 
 def _files(conversation: Conversation, ids: set[int]) -> dict[int, File]:
     files = File.objects.filter(base=conversation.knowledge_id)
-    return files.only("name", "excluded").in_bulk(ids)
+    return files.only("name", "excluded", "status", "kind").in_bulk(ids)
 
 
 def _ids(reply: Message, key: Literal["message_id", "file_id"]) -> list[int]:
-    return list(dict.fromkeys(pk for each in references(reply) if (pk := each[key])))
+    snippets = (each for each in references(reply) if "version_id" not in each)
+    return list(dict.fromkeys(pk for each in snippets if (pk := each[key])))

@@ -9,8 +9,7 @@ from django.views.decorators.http import require_POST, require_safe
 from chat.actions import branches, erasure, messages
 from chat.models import Conversation, Message
 from chat.models.spoken import spoken
-from chat.recall import quoting
-from chat.web.pages import sources, timeline
+from chat.web.pages import timeline
 from chat.web.views.access import own_chat, own_message
 from chat.web.views.forms import MessageForm, cleaned
 from chat.web.views.responses import acting, done
@@ -46,19 +45,6 @@ def part(request: HttpRequest, id: int, name: str) -> HttpResponse:
 
 
 @require_safe
-def recalled(request: HttpRequest, id: int) -> HttpResponse:
-    reply = own_message(request, id)
-    passages = quoting.quote(sources.references(reply))
-    quoted = reply.conversation.branch().filter(pk__in=[each.message_id for each in passages])
-    depths = dict(quoted.values_list("pk", "depth"))
-    context = {
-        "conversation": reply.conversation,
-        "passages": [(each, depths.get(each.message_id or 0)) for each in passages],
-    }
-    return render(request, "chat/timeline/passages.html", context)
-
-
-@require_safe
 def text(request: HttpRequest, id: int) -> HttpResponse:
     said = spoken([own_message(request, id).pk])
     return HttpResponse(said[id].text, content_type="text/plain; charset=utf-8")
@@ -78,7 +64,6 @@ urlpatterns = [
     path("messages/<int:id>/menu/", part, {"name": "menu"}, name="message-menu"),
     path("messages/<int:id>/editor/", part, {"name": "editor"}, name="editor"),
     path("messages/<int:id>/whole/", part, {"name": "whole"}, name="whole-message"),
-    path("messages/<int:id>/recalled/", recalled, name="recalled"),
     path("messages/<int:id>/text/", text, name="message-text"),
     path("messages/<int:id>/edit/", edit, name="edit"),
     path(

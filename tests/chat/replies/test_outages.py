@@ -10,7 +10,7 @@ from django.utils import timezone
 from chat import tasks
 from chat.actions import compactions, messages
 from chat.models import Conversation, Message, Piece, SummaryJob
-from chat.replies import live, records, runner
+from chat.replies import live, records, runner, waiting
 from chat.runtime import events, loop, threads
 from chat.tools import builtin
 from chat.tools import records as calls
@@ -87,7 +87,7 @@ def test_the_page_says_that_a_model_is_silent_and_offers_a_way_on(model, chat, c
     def page():
         return client.get(chat.get_absolute_url()).text
 
-    monkeypatch.setattr(runner, "SILENT_SECONDS", 0.05)
+    monkeypatch.setattr(waiting, "SILENT_SECONDS", 0.05)
     model.script(Reply(then="hang"), "At nine.")
     messages.send(chat, "When?")
     model.wait_for(lambda: model.requests and "The model has not answered yet" in page())
