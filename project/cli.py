@@ -48,6 +48,7 @@ def _run(command: str, arguments: list[str]) -> None:
         django.setup()
         from project import database
 
+        database.confine_temporary_files()
         program = load_command_class(get_commands()[command], command)
         parser = program.create_parser("longthread", command)
         parser.called_from_command_line = True  # so that a mistake prints the usage

@@ -20,10 +20,14 @@ MIGRATION_LOCK = int.from_bytes(b"longthr")
 TEMPORARY = settings.HOME / "temporary"
 
 
+def confine_temporary_files() -> None:
+    """Keep this process's temporary files, such as uploads, in the data folder."""
+    TEMPORARY.mkdir(mode=0o700, exist_ok=True)
+    tempfile.tempdir = str(TEMPORARY)
+
+
 def prepare() -> None:
     """Bring the database up to date, and see that it has an owner."""
-    TEMPORARY.mkdir(mode=0o700, exist_ok=True)
-    tempfile.tempdir = str(TEMPORARY)  # Uploads must not leave the data folder.
     try:
         with _one_at_a_time():
             executor = MigrationExecutor(connection)

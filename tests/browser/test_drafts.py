@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from chat.actions import compactions
+from chat.actions import compactions, messages
 from tests.browser.chatting import (
     ask,
     button,
@@ -16,6 +16,7 @@ from tests.browser.chatting import (
 )
 from tests.support.histories import fill, history, numbered
 from tests.support.processes import eventually
+from tests.support.talking import settle
 
 
 def box(page, name):
@@ -38,6 +39,23 @@ def test_an_edit_survives_a_reload_until_it_is_cancelled(page, chat):
     page.reload()
     expect(message(page, 2).get_by_role("textbox")).to_have_value("Second thoughts")
     editor.press("Escape")
+    assert "thoughts" not in storage(page)
+
+
+def test_an_edit_survives_a_switch_of_version_and_can_still_be_sent(page, new_page, chat, model):
+    messages.edit(fill(chat, numbered(1))[0], "The other version")
+    settle()
+    ask(visit(page, chat), "A follow-up")
+    editor = editing(page, chat, 2, "Second thoughts")
+    button(visit(new_page(), chat), "Previous version").click()
+    expect(message(page, 0)).to_contain_text("Question 0.")
+    expect(editor).to_have_value("Second thoughts")
+    page.reload()
+    expect(page.get_by_text("Your unsent edit")).to_be_visible()
+    editor.press("Enter")
+    expect(message(page, 3)).to_contain_text("Noted.")
+    assert model.requests[-1].question == "Second thoughts"
+    assert "The other version" in model.requests[-1].text
     assert "thoughts" not in storage(page)
 
 

@@ -105,6 +105,18 @@ def test_the_question_of_a_failed_reply_joins_the_next(model, chat):
     assert said(model.requests[-1]) == [("user", "First\n\nSecond")]
 
 
+@pytest.mark.parametrize("failure", [Error(400, "No."), Reply("Half", then="drop")])
+def test_retrying_the_first_of_two_failures_keeps_both_questions(model, chat, failure):
+    model.script(failure, failure, "Both answered.")
+    first = ask(chat, "When do we sail?")
+    ask(chat, "And from where?")
+    messages.retry(first)
+    settle()
+    shown = [message.text for message in chat.branch()]
+    assert (shown[::2], shown[-1]) == (["When do we sail?", "And from where?"], "Both answered.")
+    assert all(question in model.requests[-1].text for question in shown[::2])
+
+
 def test_a_dropped_stream_keeps_its_text_and_retry_runs_no_tool_twice(model, chat):
     model.script(
         Reply(calls=[("search_chat", {"query": "ferry"})]), Reply("Half", then="drop"), "Whole"

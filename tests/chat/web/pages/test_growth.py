@@ -18,6 +18,11 @@ BLOCKS = [
     "> quoted\n> twice",
     "$$\nx\n=\n\ny\n$$",
     "---",
+    "$$x = 1\n+ 2$$",
+    "$$5 is a lot",
+    "```php\n$$name = 1;\n```",
+    "````md\n# Title\n\n````sh\nmake\n````\n\nMore\n````",
+    "Linux מערכת הפעלה חופשית",
 ]
 
 
@@ -71,3 +76,12 @@ def test_a_long_reply_costs_no_more_per_line_than_a_short_one(opening, line):
     assert characters_sent(2000) < 5 * characters_sent(500)
     shown = "".join(map(str, shown_after(lines(1000))))
     assert re.findall(r"x(\d+)", shown) == [str(number) for number in range(1000)]
+
+
+def test_a_long_markdown_block_is_not_ended_by_its_inner_one():
+    text = "```markdown\n```sh\n" + "make all\n" * 400 + "```\nInside\n```\n\nOutside."
+    *code, last = shown_after(cut(text, 300))
+    assert ({block.name for block in code}, str(last).split()) == (
+        {"div"},
+        ["<p>", "Outside.", "</p>"],
+    )
