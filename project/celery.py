@@ -25,7 +25,7 @@ ROUTES = {
     "chat.compaction.summary_jobs.write_pieces": "summaries",
     "chat.compaction.warming.warm_cache": "summaries",
     "chat.replies.titles.name_chat": "summaries",
-    "chat.actions.files.read_file": "files",
+    "chat.actions.reading.read_file": "files",
     "chat.recall.indexing.index_chat": "files",
     "chat.recall.indexing.embed_chat": "imports",
     "chat.transfer.jobs.run_import": "imports",

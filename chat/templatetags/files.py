@@ -4,11 +4,11 @@ from django import template
 from django.conf import settings
 from django.utils.formats import number_format
 
-from chat.context.values import FileUse
-from chat.models import Conversation
+from chat.context.values import FileUse, Recalled
+from chat.models import Conversation, Message
 from chat.models.attachments import use_of
 from chat.state.transcripts import ContextState
-from chat.web.pages import files
+from chat.web.pages import citations, files, sources
 from knowledge.models import File
 from knowledge.prefaces import page_ranges
 from knowledge.reading.values import MAX_SCANNED_PAGES
@@ -58,6 +58,16 @@ def file_rows(
         "next": start + ROWS,
         "left": len(listed[start + ROWS :]),
     }
+
+
+@register.simple_tag
+def citation_url(passage: Recalled, reply: Message) -> str:
+    return citations.address(passage, sources.references(reply))
+
+
+@register.inclusion_tag("chat/files/row_counts.html")
+def row_counts(reply: Message, searched: list[File]) -> dict[str, Any]:
+    return {"counts": citations.row_counts(sources.references(reply), searched)}
 
 
 @register.filter

@@ -132,8 +132,10 @@ def _names(labels: list[str], used: list[int]) -> dict[int, str]:
 
 
 def _without_notes(rows: Sequence[Row], body: list[int], header: int | None) -> list[int]:
-    """Drop repeated headers, and lone remarks: those at the foot, or in a column of values."""
+    """Drop repeated headers, units, and lone remarks at the foot or in a column of values."""
     body = [n for n in body if header is None or rows[n] != rows[header]]
+    if header is not None and body[1:] and _is_units(rows[body[0]], rows[body[1]]):
+        del body[0]
     full = [n for n in body if _filled(rows[n]) > 1]
     if not full:
         return body
@@ -146,6 +148,12 @@ def _without_notes(rows: Sequence[Row], body: list[int], header: int | None) -> 
         return not columns.is_value(cell) and (at_foot or columns.is_value(rows[full[0]][x]))
 
     return [n for n in body if not is_note(n)]
+
+
+def _is_units(row: Row, below: Row) -> bool:
+    """Whether a row has only words, and only above values."""
+    pairs = ((cell, under) for cell, under in zip(row, below, strict=True) if cell not in ("", "-"))
+    return all(columns.is_value(under) and not columns.is_value(cell) for cell, under in pairs)
 
 
 def _without_totals(rows: Sequence[Row], body: list[int]) -> Iterator[int]:

@@ -14,7 +14,8 @@ _NUMBER = re.compile(
     r"(?P<digits>[.,]?[0-9][0-9.,' ]*?(?:[eE][-+][0-9]{1,3})?)(?:[.,][-–])?"
     rf" ?(?P<after>{_CURRENCY}|%)?(?P<close>[-)])?(?: ?(?P<last>{_CURRENCY}))?"
 )
-_SPACES = str.maketrans("\xa0\u202f\u2009’", "   '")
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~"))}
+_PLAINER = str.maketrans("\xa0\u202f\u2009’￥", "   '¥") | _FULL_WIDTH
 _SPELLINGS = {
     mark: re.compile(
         rf"(?P<whole>0|[1-9][0-9]{{0,14}}|[1-9][0-9]{{0,2}}(?:[{group}' ][0-9]{{3}}){{1,4}}"
@@ -39,7 +40,7 @@ def parse(text: str) -> Number | None:
     """Read a number. One with a leading zero or over 15 digits is an identifier, not a number."""
     if _PLAIN.fullmatch(text):
         return Number(text, text)
-    if len(text) > 50 or not (match := _NUMBER.fullmatch(text.translate(_SPACES))):
+    if len(text) > 50 or not (match := _NUMBER.fullmatch(text.translate(_PLAINER))):
         return None
     if ("(" in (match["open"], match["inner"])) != (match["close"] == ")"):
         return None

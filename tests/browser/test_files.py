@@ -1,4 +1,5 @@
 import re
+from urllib.parse import urljoin
 
 import pytest
 from playwright.sync_api import expect
@@ -130,7 +131,7 @@ def test_a_file_that_fails_after_enter_leaves_the_draft(page, uploads, box, mode
     box.press("Enter")
     expect(page.get_by_text("will be sent when the upload ends")).to_be_visible()
     uploads[0].continue_()
-    expect(page.locator("#staged")).to_contain_text("probably a scan")
+    expect(page.locator("#staged")).to_contain_text("It holds no text")
     expect(box).to_have_value("Read this")
     assert not model.requests
 
@@ -208,3 +209,64 @@ def test_files_behind_show_more_stay_shown_and_up_to_date(page, chat):
     expect(page.locator("#files-excluded")).to_contain_text("n1.txt")
     expect(attached.locator(".file-row:visible")).to_have_count(16)
     expect(attached.get_by_role("link", name="n0.txt")).to_be_visible()
+
+
+def test_a_file_over_the_limit_holds_a_message_that_is_sent_at_once(page, uploads, box, model):
+    page.locator("#file-input").evaluate("input => input.dataset.limit = 100")
+    box.fill("Read these")
+    choose(page, ("notes.txt", NOTES.encode()), ("big.txt", b"a" * 101))
+    box.press("Enter")
+    expect(page.get_by_role("progressbar", name="Uploading")).to_be_visible()
+    uploads[0].continue_()
+    expect(page.locator("#staged")).to_contain_text("of the window")
+    expect(page.locator("#uploads")).to_contain_text("big.txt: It is over the limit")
+    expect(box).to_have_value("Read these")
+    assert NOTES in send(page, box, model, "Read these").question
+    assert len(model.requests) == 1
+
+
+def test_a_citation_opens_its_passage_beside_the_chat(page, box, model):
+    pages = [FILLER * 20] * 40
+    pages[29] = "The lighthouse keeper was Ada Voss."
+    choose(page, ("almanac.pdf", samples.pdf(*pages)))
+    page.get_by_role("button", name="Search it instead").click()
+    expect(page.locator("#staged")).to_contain_text("Searched")
+    send(page, box, model, "Who was the lighthouse keeper?")
+    page.get_by_text("Searched almanac.pdf").click()
+    page.get_by_role("link", name="almanac.pdf, page 30").click()
+    expect(page.locator("#viewer mark")).to_contain_text("Ada Voss")
+    expect(box).to_be_visible()
+    link = page.get_by_role("link", name="Open the PDF at page 30").get_attribute("href")
+    assert link.endswith("#page=30")
+    original = page.request.get(urljoin(page.url, link))
+    assert original.headers["content-type"] == "application/pdf"
+
+
+def test_a_searched_table_says_how_many_rows_were_sent(page, box, model):
+    rows = "".join(f"{['heat', 'water'][n % 100 > 0]};{n},50\n" for n in range(2000))
+    choose(page, ("costs.csv", f"Item;Paid\n{rows}".encode()))
+    page.get_by_role("button", name="Search it instead").click()
+    expect(page.locator("#staged")).to_contain_text("Searched")
+    query = Reply(
+        calls=[("query_tables", {"sql": "SELECT sum(Paid) FROM costs WHERE Item='heat'"})]
+    )
+    assert "19010.00" in send(page, box, model, "What did heat cost?", query).text
+    expect(page.locator("#timeline")).to_contain_text("Rows sent from “costs.csv”: 20 of 2,000.")
+
+
+def test_another_encoding_can_be_chosen(page, box, model):
+    choose(page, ("prices.txt", "Jam £2".encode("cp1252")))
+    page.locator("#staged").get_by_role("link", name="Read as Western European").click()
+    viewer = page.get_by_role("dialog", name="prices.txt")
+    viewer.get_by_role("combobox").select_option("cp1250")
+    expect(viewer.locator(".file-facts").first).to_contain_text("The text as a model gets it")
+    expect(viewer).to_contain_text("Jam Ł2")
+
+
+def test_ocr_shows_its_progress_and_can_be_cancelled(page, box, model):
+    choose(page, ("scan.pdf", samples.scan(*["The boiler is old."] * 40)))
+    staged = page.locator("#staged")
+    expect(staged).to_contain_text(re.compile("Reading by OCR: page [2-9] of 40"), timeout=90_000)
+    staged.get_by_role("button", name="Cancel").click()
+    expect(staged).to_contain_text(re.compile(r"Scanned pages \d+–40 not read"))
+    assert "[Page 1, read by OCR]\nThe boiler is old." in send(page, box, model, "Age?").question

@@ -4,7 +4,7 @@ from uuid import UUID
 from django.core.paginator import Paginator
 from django.db.models.functions import Length, Substr
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 from django.utils.http import content_disposition_header
 from django.utils.translation import get_language
@@ -16,11 +16,12 @@ from chat.actions import files as actions
 from chat.actions import reading
 from chat.runtime.errors import Refusal
 from chat.state import transcripts
-from chat.web.pages import files
+from chat.web.pages import citations, files
 from chat.web.views.access import own_chat
 from chat.web.views.responses import acting, done, from_htmx
 from knowledge.models import Blob, File
 from knowledge.models.files import ENCODINGS
+from knowledge.reading.values import Kind
 
 PART = 20_000  # characters
 
@@ -91,8 +92,29 @@ def _contents(request: HttpRequest, id: int) -> HttpResponse:
 
 
 @require_safe
+def passage(request: HttpRequest, id: int) -> HttpResponse:
+    """Show cited passages in the viewer beside the chat."""
+    file = own_file(request, id)
+    excerpt = citations.excerpt(file, request.GET.get("at", ""))
+    title = ", ".join(filter(None, [file.name, excerpt.place]))
+    context = {"file": file, "excerpt": excerpt, "title": title}
+    return render(request, "chat/files/passage.html", context)
+
+
+@require_safe
+def original(request: HttpRequest, id: int) -> HttpResponse:
+    """Open a PDF in the browser's own viewer. Any other file is downloaded."""
+    file = own_file(request, id)
+    if file.kind != Kind.PDF:
+        return redirect("download-file", id)
+    blob = get_object_or_404(Blob.objects.only("data"), file=file)
+    headers = {"Content-Disposition": content_disposition_header(False, file.name)}
+    return HttpResponse(blob.data, "application/pdf", headers=headers)
+
+
+@require_safe
 def download(request: HttpRequest, id: int) -> HttpResponse:
-    """Whatever it holds, no browser will show it as a page of this site."""
+    """Send a file's bytes in such a way that no browser shows them as a page of this site."""
     file = own_file(request, id)
     blob = get_object_or_404(Blob.objects.only("data"), file=file)
     headers = {
@@ -115,6 +137,8 @@ urlpatterns = [
     path("chat/<uuid:id>/files/<slug:group>/<int:start>/", more, name="more-files"),
     path("files/<int:id>/", view, name="file"),
     path("files/<int:id>/download/", download, name="download-file"),
+    path("files/<int:id>/passage/", passage, name="file-passage"),
+    path("files/<int:id>/original/", original, name="file-original"),
     path("files/<int:id>/picture/", picture, name="file-picture"),
     path("files/<int:id>/encoding/", choose_encoding, name="file-encoding"),
     path("files/<int:id>/cancel/", acting(own_file, reading.cancel_recognition), name="cancel-ocr"),

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST, require_safe
 from chat import recall
 from chat.actions import files, messages
 from chat.models import Message
-from chat.web.pages import sources
+from chat.web.pages import citations, sources
 from chat.web.views.access import own_message
 from chat.web.views.responses import acting, done
 
@@ -20,6 +20,7 @@ def recalled(request: HttpRequest, id: int) -> HttpResponse:
     """The best few passages, or all of them. Some may be from a chat that this one continues."""
     reply = own_message(request, id)
     references = [each for each in sources.references(reply) if "version_id" not in each]
+    references = citations.one_per_table(references)
     shown = references if "all" in request.GET else references[:BEST_FEW]
     passages = recall.quote(shown)
     quoted = Message.objects.filter(pk__in=[each.message_id for each in passages], on_branch=True)

@@ -34,6 +34,7 @@ def answer(source, sql):
         "day\titem\tamount\n1 mars 2024\theat\tCHF 1'250.50\n\nApril 2, 2024\theat\t−50.25\n",
         "Costs, 2024\nAccount,881\n\nday,item,amount\n2024-03-01,heat,1250.50\n"
         "day,item,amount\n2024-04-02, heat ,-50.25\n,Total,1200.25\n\nPrinted on Monday\n",
+        "day,item,amount\n,,(EUR)\n2024-03-01,heat,１２５０．５０\n2024-04-02,heat,-50.25\n",
         samples.xlsx(
             {
                 "Costs": {
@@ -45,7 +46,7 @@ def answer(source, sql):
             }
         ),
     ],
-    ids=["clean", "German", "French", "American", "Swiss", "report", "workbook"],
+    ids=["clean", "German", "French", "American", "Swiss", "report", "units", "workbook"],
 )
 def test_a_table_gives_the_same_totals_however_it_was_saved(source):
     assert answer(source, TOTALS) == ["1200.25,2,2024-03-01"]
