@@ -15,9 +15,11 @@ from knowledge.search.ranking import Ranking, Units, rank
 # closest passages are taken first, whatever they are part of.
 CLOSEST = 2
 CLOSEST_SHARE = 0.25
-WHOLE_SHARE = 0.5  # Of a text that would take more of the room, only a passage is sent.
-THRIFT = 0.5  # The power of its tokens that a text's probability is divided by.
-FAINTEST = 9.0  # Room is left unused rather than spent on what is e⁹ times less likely.
+# Of a text that would take more of the room, only a passage is sent. An answer that is asked for
+# may take more.
+WHOLE_SHARE, ANSWER_SHARE = 0.35, 0.5
+THRIFT = 0.8  # The power of its tokens that a text's probability is divided by.
+FAINTEST = 10.0  # Room is left unused rather than spent on what is e¹⁰ times less likely.
 MOST_CANDIDATES = 300
 REVISIONS = 300  # Tokens for the later words that may revise the best match.
 MOST_REVISIONS = 20
@@ -67,7 +69,7 @@ def choose(search: Search, room: int, labels: Labels) -> list[Excerpt]:
     if question.about_whole:
         candidates = _spread(worth, faintest, evenly=not question.has_subject)
     for unit in candidates:
-        basket.add_best(unit, ranking.passages, int(room * WHOLE_SHARE), room)
+        basket.add_best(unit, ranking.passages, _longest(question, room), room)
         if room - basket.spent < SMALLEST:
             break
     return basket.excerpts()
@@ -81,14 +83,19 @@ def _add_best_match(
     for number, passage in enumerate(_top(ranking.passages, CLOSEST, FAINTEST)):
         if number:
             basket.add(passage, passage + 1, int(room * CLOSEST_SHARE))
-        elif not basket.add_unit(units.of_passage[passage], int(room * WHOLE_SHARE)):
+        elif not basket.add_unit(units.of_passage[passage], _longest(question, room)):
             basket.add(passage, passage + 1, room)
     limit = min(basket.spent + min(room // 2, REVISIONS + room // 20), room)
     for unit in _top(worth, 1, FAINTEST):  # before its revisions, which make no sense alone
-        basket.add_best(unit, ranking.passages, int(room * WHOLE_SHARE), limit)
+        basket.add_best(unit, ranking.passages, _longest(question, room), limit)
     likeness = revisions.likeness(units, ranking, question)
     for unit in _top(units.best(likeness), MOST_REVISIONS, np.inf):
         basket.add_best(unit, likeness, revisions.LONGEST_STATEMENT, limit)
+
+
+def _longest(question: Question, room: int) -> int:
+    """The tokens up to which a text is sent whole."""
+    return int(room * (ANSWER_SHARE if question.wants_answer else WHOLE_SHARE))
 
 
 def files_about(index: Index, question: Question, files: Collection[int]) -> set[int]:

@@ -20,10 +20,10 @@ WEIGHTS = {
     "coverage": 3.0,
     "context": 2.3,
     "date": 3.5,
-    "after": 0.5,
+    "after": 0.3,
     "before": 0.6,
     "second_after": 1.2,
-    "same_day": 2.0,
+    "same_day": 1.5,
     "length": -0.5,
 }
 # A word counts for a unit's neighbours too: an answer seldom repeats the words of its question.
