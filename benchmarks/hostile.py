@@ -10,6 +10,7 @@ import pkgutil
 import re
 import sys
 import time
+from functools import partial
 
 import regex
 
@@ -29,10 +30,17 @@ def seconds(work, text):
     return time.thread_time() - started
 
 
-def texts(size, frames=("{}",)):
-    for run in RUNS:
-        for frame in frames:
-            yield (frame, run), frame.format(run * (size // len(run)))
+def slowest(work, shape, size):
+    """Try each run at two small sizes, and time in full the three that look worst for that."""
+
+    def timed(run, length):
+        return seconds(work, shape(run * (length // len(run))))
+
+    def forecast(run):
+        small, larger = timed(run, size // 32), timed(run, size // 8)
+        return larger * max(larger / (small + 1e-3), 4) ** 1.5
+
+    return max((timed(run, size), run) for run in sorted(RUNS, key=forecast)[-3:])
 
 
 def renderers():
@@ -48,30 +56,27 @@ def renderers():
     def formulas(text):
         markdown.render("".join(f"$${text[at : at + 1990]}$$ " for at in range(0, len(text), 1990)))
 
-    frames = ("{}x", "|a|b|\n|-|-|\n|{}x")
-    yield "Markdown", markdown.render, texts(100_000, frames), 5
-    yield "A growing reply", streamed, texts(100_000, frames[:1]), 5
-    yield "TeX", formulas, texts(100_000), 5
+    yield "Markdown", markdown.render, "{}x".format, 100_000, 5
+    yield "A table's row", markdown.render, "|a|b|\n|-|-|\n|{}x".format, 100_000, 5
+    yield "A growing reply", streamed, "{}x".format, 100_000, 5
+    yield "TeX", formulas, str, 100_000, 5
 
 
 def lexers():
     """The most code that is highlighted, in lines of the greatest length."""
     from chat.web.pages import highlighting
 
-    def wrapped():
-        for name, text in texts(highlighting.MOST_CHARACTERS * 9 // 10):
-            lines = text if "\n" in text else "\n".join(re.findall(".{1,390}", text))
-            yield name, f"word {lines} }}\n"
-        yield ("gaps", ""), ("word" + "\n" * 190) * 140 + "}\n"
+    def lines(text):
+        """Cut to just under the limits on a line and on a gap."""
+        pieces = re.findall(r"(?s).{1,190}" if text.isspace() else r"(?s).{1,390}", text)
+        return "word " + ("word\n" if text.isspace() else "\n").join(pieces) + " }\n"
+
+    def highlight(language, code):
+        highlighting.Highlighter().html(code, language)
 
     for language in highlighting.LANGUAGES:
-        highlighting.Highlighter().html("a\n", language)  # Compiles it.
-        yield (
-            language,
-            lambda code, name=language: highlighting.Highlighter().html(code, name),
-            wrapped(),
-            1,
-        )
+        highlight(language, "a\n")  # Compiles it.
+        yield language, partial(highlight, language), lines, 28_000, 1
 
 
 def patterns():
@@ -86,14 +91,14 @@ def patterns():
                 continue
             for name, value in vars(importlib.import_module(found.name)).items():
                 if isinstance(value, re.Pattern | regex.Pattern) and isinstance(value.pattern, str):
-                    yield f"{found.name}.{name}", value.findall, texts(20_000, ("{}\0",)), None
+                    yield f"{found.name}.{name}", value.findall, "{}\0".format, 20_000, None
 
 
 def main():
     over = False
     for group in sys.argv[1:] or ("renderers", "lexers", "patterns"):
-        for name, work, inputs, limit in globals()[group]():
-            worst, which = max((seconds(work, text), which) for which, text in inputs)
+        for name, work, shape, size, limit in globals()[group]():
+            worst, which = slowest(work, shape, size)
             over |= bool(limit and worst > limit)
             print(f"{worst:6.2f} s  {name}  {which!r}", flush=True)
     sys.exit(over)

@@ -4,9 +4,34 @@ import asyncio
 from collections import Counter
 
 from benchmarks.faults.model import halves
-from benchmarks.faults.scenes import Scene, Summarising, eventually
+from benchmarks.faults.scenes import Scene, Summarising, eventually, holds
 from benchmarks.team.people import Person
 from benchmarks.texts import prose
+
+
+class KilledUpload(Scene):
+    """The server is killed while it has an upload in a temporary file."""
+
+    async def go(self, over):
+        self.secret = self.word().encode()
+        file = {"file": ("large.txt", (self.secret + b" " * 2**10) * 40_000)}
+        upload = asyncio.create_task(self.http.post(f"{self.chat}files/", files=file))
+        web = next(web for web in self.site.webs if web.port == self.http.base_url.port)
+        while not [*self.site.folder.glob("**/*.upload*")]:
+            assert not upload.done(), "the upload was over before the kill"
+            await asyncio.sleep(0.002)
+        web.process.kill()
+        await asyncio.gather(upload, return_exceptions=True)
+        assert not any(self.site.temporary.iterdir()), "a copy is outside the data folder"
+        await asyncio.to_thread(self.site.kill, web)
+
+    async def check(self):
+        await self.insist(lambda: self.http.post(f"{self.chat}clear/"))
+
+        async def gone():
+            return not await asyncio.to_thread(holds, self.site, self.secret)
+
+        await eventually(gone)
 
 
 class DroppedReply(Scene):

@@ -241,7 +241,7 @@ class Erasing(Scene):
 
     async def _traces(self):
         """The index keeps only the end of a word that begins like the one before it."""
-        return await asyncio.to_thread(_holds, self.site, self.secret[3:].encode())
+        return await asyncio.to_thread(holds, self.site, self.secret[3:].encode())
 
     async def check(self):
         async def gone():
@@ -255,11 +255,11 @@ def _messages(texts):
     return [{"role": ("user", "assistant")[n % 2], "content": text} for n, text in enumerate(texts)]
 
 
-def _holds(site, word):
-    """In the bytes of the data folder or, on PostgreSQL, in a dump."""
+def holds(site, word):
+    """Search the bytes of the data folder, the temporary folder and any PostgreSQL dump."""
     places = []
-    for path in site.home.iterdir():
-        with suppress(FileNotFoundError):
+    for path in [*site.home.rglob("*"), *site.temporary.rglob("*")]:
+        with suppress(FileNotFoundError, IsADirectoryError):
             places.append(path.read_bytes())
     if site.scaled:
         places.append(subprocess.check_output([program("pg_dump"), site.postgres.url()]))

@@ -1,10 +1,12 @@
 """Faults that strike a whole site. Each returns when its cause is over, by the monotonic clock."""
 
+import signal
 import subprocess
 import time
 from contextlib import contextmanager
 
 DISK = "320m"
+STALL_SECONDS = 40
 
 
 @contextmanager
@@ -29,6 +31,15 @@ def kill_worker(site, chance):
     killed = time.monotonic()
     site.kill(site.workers[0])
     return killed
+
+
+def stall_web(site, chance):
+    """Freeze a web process for longer than any lease or timeout, while the model keeps sending."""
+    process = chance.choice(site.webs).process
+    process.send_signal(signal.SIGSTOP)
+    time.sleep(STALL_SECONDS)
+    process.send_signal(signal.SIGCONT)
+    return time.monotonic()
 
 
 def restart_redis(site, chance):

@@ -20,11 +20,12 @@ BUSY = (
     scenes.Importing,
     scenes.Erasing,
 )
-TASKS = "write_pieces", "read_file", "run_import", "tend", "index_chat", "name_chat"
+TASKS = "write_pieces", "read_file", "run_import", "after_reply", "index_chat", "name_chat"
 # How often each kind strikes in the embedded mode and in the scaled one.
 SITE_FAULTS = {
     "kill_web": (20, 5),
     "kill_worker": (0, 5),
+    "stall_web": (2, 2),
     "restart_redis": (0, 4),
     "restart_postgres": (0, 4),
     "fill_disk": (5, 3),
@@ -34,6 +35,7 @@ SITE_FAULTS = {
 CHAT_FAULTS = [
     {chat_faults.DroppedReply: 8, chat_faults.HungReply: 6, chat_faults.SilentModel: 6},
     {chat_faults.DroppedSummary: 4, chat_faults.HungSummary: 4},
+    *2 * [{chat_faults.KilledUpload: 1}],
     *4 * [{chat_faults.TwoTabs: 7, chat_faults.DeletedMeanwhile: 3}],
 ]
 # What a server may log while its database or Redis is away.

@@ -51,6 +51,7 @@ class Deployment(ExitStack):
         self.mode, self.folder, self.model = mode, folder, model
         self.scaled = mode == "scaled"
         self.home = folder / "home"
+        self.temporary = folder / "temporary"  # stands in for the system's temporary folder
 
     def __enter__(self):
         with ExitStack() as stack:
@@ -59,6 +60,8 @@ class Deployment(ExitStack):
                 self.postgres = stack.enter_context(Postgres(self.folder))
                 self.redis = stack.enter_context(Redis())
                 shared = {"DATABASE_URL": self.postgres.url(), "REDIS_URL": self.redis.url}
+            self.temporary.mkdir(exist_ok=True)
+            shared["TMPDIR"] = str(self.temporary)
             self.webs = [Server(self.home, self.model, **shared) for _ in range(1 + self.scaled)]
             self.workers = [Worker(self.home, self.model, **shared)] if self.scaled else []
             for server in self.servers:

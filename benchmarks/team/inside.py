@@ -40,7 +40,7 @@ def deliver_again(name, chat):
     task, *arguments = {
         "write_pieces": (summary_jobs.write_pieces, chat),
         "name_chat": (titles.name_chat, chat),
-        "tend": (upkeep.after_reply, chat, "en"),
+        "after_reply": (upkeep.after_reply, chat, "en"),
         "index_chat": (recall.index_chat, chat),
         "read_file": (reading.read_file, File.objects.only("pk").latest("pk").pk),
         "run_import": (jobs.run_import, ImportJob.objects.latest("pk").pk),

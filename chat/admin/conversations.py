@@ -2,7 +2,7 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib import admin, messages
-from django.db.models import Sum
+from django.db.models import QuerySet, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.loader import render_to_string
@@ -40,6 +40,12 @@ class ConversationAdmin(Inspector[Conversation]):
     def get_urls(self) -> list[URLPattern]:
         retry = self.admin_site.admin_view(owner_only(require_POST(self.retry_summary)))
         return [path("<uuid:id>/retry-summary/", retry, name="retry-summary"), *super().get_urls()]
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Conversation], search_term: str
+    ) -> tuple[QuerySet[Conversation], bool]:
+        """List only chats that have had a message, since each visit to / makes an empty one."""
+        return super().get_search_results(request, queryset.exclude(active_at=None), search_term)
 
     def retry_summary(self, request: HttpRequest, id: UUID) -> HttpResponse:
         conversation = get_object_or_404(Conversation, pk=id)

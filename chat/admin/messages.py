@@ -62,7 +62,7 @@ class MessageAdmin(Inspector[Message]):
 
 
 def _newest(chat: UUID) -> int:
-    """Untold, PostgreSQL would read back to a long old chat through all the newer ones."""
+    """Return an upper bound on the chat's message ids. Without it PostgreSQL scans newer chats."""
     own = Message.objects.filter(conversation=chat)
     aside = own.filter(on_branch=False).aggregate(newest=Max("pk", default=0))["newest"]
     return int(max(aside, own.branch().values_list("pk", flat=True).last() or 0))

@@ -72,6 +72,18 @@ def test_a_conversation_leads_to_all_its_parts_and_to_nobody_elses(client, lived
     assert all(counts)
 
 
+def test_a_files_page_names_its_chat_and_owner(client, lived):
+    page = shown(client, lived.knowledge.files.get())
+    assert address(type(lived), "change", lived.pk) in page
+    assert '<div class="readonly">owner</div>' in page
+
+
+def test_chats_that_were_only_opened_are_not_listed(client, chat):
+    fill(chat, ["Hello"])
+    client.get("/")
+    assert list(client.get(address(type(chat), "changelist")).context["cl"].result_list) == [chat]
+
+
 def test_a_reply_shows_its_request(client, lived, model):
     page = html.unescape(shown(client, lived.branch().last()))
     assert all(message["content"] in page for message in model.requests[-1].messages)

@@ -21,8 +21,8 @@ from pygments.token import Text
 # Each stands for all the names of its lexer.
 LANGUAGES = """
     bash batch c clojure cmake common-lisp console cpp csharp css dart diff docker elixir elm erlang
-    fish fortran fsharp glsl go graphql groovy haskell html http ini java javascript json jsx julia
-    kotlin lua make markdown matlab mysql nasm nginx nim nix objective-c ocaml perl php postgresql
+    fish fortran fsharp glsl go graphql groovy haskell html ini java javascript json jsx julia
+    kotlin lua make markdown matlab mysql nasm nginx nim nix objective-c ocaml perl php
     powershell properties protobuf pycon python r rst ruby rust scala scheme scss solidity sql swift
     terraform tex toml tsql tsx typescript vb.net verilog vhdl vim xml yaml zig
 """.split()  # noqa: SIM905
@@ -65,7 +65,8 @@ class Highlighter:
 
 @cache
 def _lexer(language: str) -> Lexer:
-    return get_lexer_by_name(language)
+    # Or a block inside Markdown or reST could name any lexer, and nest without end.
+    return get_lexer_by_name(language, handlecodeblocks=False)
 
 
 @cache

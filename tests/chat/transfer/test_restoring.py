@@ -1,8 +1,12 @@
+import random
+import tracemalloc
+
 import pytest
 
 from chat.actions import conversations, erasure, pins
 from chat.models import Attachment
-from chat.transfer import exporting
+from chat.transfer import exporting, records
+from chat.transfer.importing import Import
 from knowledge import actions
 from tests.support.exports import bring, bring_one, chatgpt_line, texts
 from tests.support.histories import fill, say
@@ -79,3 +83,27 @@ def test_a_backup_restores_a_deleted_chat_at_its_first_import_only(owner, chat):
     assert texts(restored) == SAID
     erasure.delete(restored)
     assert bring(owner, export)[1].skipped == {"deleted_chat": 1}
+
+
+def test_memory_follows_the_largest_file_in_both_directions(owner, member, tmp_path, monkeypatch):
+    size = 2**20
+    monkeypatch.setattr(records, "MAX_RECORD", size // 10)  # Files do not count towards it.
+    monkeypatch.setattr("chat.transfer.importing.read_files", lambda chat: None)
+
+    def peak_of_round_trip(files):
+        chat = conversations.start(owner)
+        (question,) = fill(chat, ["Read these"])
+        for seed in range(files):
+            carry(question, random.Random(seed).randbytes(size))
+        tracemalloc.start()
+        with (tmp_path / "export").open("w+b") as stream:
+            stream.writelines(part.encode() for part in exporting.export(chat, "json"))
+            (copy,) = Import(member, stream).chats()
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        stored = [list(each.knowledge.files.values_list("sha256")) for each in (chat, copy)]
+        assert sorted(stored[0]) == sorted(stored[1])
+        return peak
+
+    peak_of_round_trip(1)  # It loads modules.
+    assert peak_of_round_trip(16) < peak_of_round_trip(4) + 3 * size

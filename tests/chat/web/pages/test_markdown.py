@@ -183,3 +183,7 @@ def test_no_word_is_dropped(marks):
     text = "".join(f"{opener}w{n}x{closer}" for n, (opener, closer) in enumerate(marks))
     shown = re.findall(r"w(\d+)x", strip_tags(render(text)))
     assert shown == [str(n) for n in range(len(marks))]
+
+
+def test_blocks_nested_without_end_are_still_drawn():
+    assert strip_tags(render("```md\n" * 1_000)).count("```md") == 999
