@@ -40,6 +40,10 @@ def _leave(*_: object) -> None:
 
 
 def _run(command: str, arguments: list[str]) -> None:
+    import truststore
+
+    truststore.inject_into_ssl()  # The model hub's client would trust only its own certificates.
+
     import django
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import CommandError, get_commands, load_command_class

@@ -81,6 +81,7 @@ MODEL = text("LONGTHREAD_MODEL")
 API_KEY = text("LONGTHREAD_API_KEY")
 WINDOW = number("LONGTHREAD_WINDOW", None, least=512)
 MODEL_PATIENCE = number("LONGTHREAD_MODEL_PATIENCE", None, least=1)
+MODEL_HOST = text("LONGTHREAD_MODEL_HOST", "localhost")
 MODEL_CACHE = Path(text("LONGTHREAD_MODEL_CACHE") or platformdirs.user_cache_dir("longthread"))
 EMBEDDING_MODEL = text("LONGTHREAD_EMBEDDING_MODEL", "Xenova/all-MiniLM-L6-v2")
 if EMBEDDING_MODEL.lower() == "off":
