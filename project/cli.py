@@ -35,7 +35,7 @@ def main() -> None:
 
 
 def _leave(*_: object) -> None:
-    """sys.exit would wait for running tasks. The sweep takes their work up again."""
+    """Exit at once: sys.exit would wait for running tasks, which the sweep takes up again."""
     os._exit(0)
 
 

@@ -23,7 +23,7 @@ django_stubs_ext.monkeypatch()
 
 
 def read(name: str, default: T, parse: Callable[[str], V], expected: str) -> T | V:
-    """The value is never quoted back, since it may hold a password."""
+    """Parse an environment variable. An error never quotes it, as it may hold a password."""
     value = os.environ.get(name, "").strip()
     try:
         return parse(value) if value else default

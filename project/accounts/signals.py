@@ -22,6 +22,6 @@ def session_deleted(instance: Session, **details: Any) -> None:
 
 @receiver(post_save, sender=User)
 def user_saved(instance: User, created: bool, update_fields: Any, **details: Any) -> None:
-    """A new password or a deactivation ends sessions without deleting them."""
+    """Close the tabs after a new password or a deactivation, which delete no session."""
     if not created and (update_fields is None or "is_active" in update_fields):
         events.access_ended(instance.pk)

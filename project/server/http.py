@@ -40,7 +40,7 @@ class Handler(ASGIHandler):
         return response
 
     async def stream(self, response: HttpResponseBase, receive: Any, send: Any) -> None:
-        """Until its end, or until the browser leaves."""
+        """Send a streaming response until it ends or the browser leaves."""
         sending = asyncio.create_task(self.send_response(response, send))
         leaving = asyncio.create_task(receive())
         leaving.add_done_callback(lambda _: sending.cancel())

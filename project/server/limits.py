@@ -77,7 +77,7 @@ def _too_large(request: HttpRequest, size: int | None, limit: int) -> HttpRespon
 
 
 def _too_often(request: HttpRequest) -> bool:
-    """Each web process counts for itself."""
+    """Count the request, and return whether it is over this web process's rate limit."""
     if request.user.is_authenticated:
         who, limit = str(request.user.pk), settings.MAX_REQUESTS_A_MINUTE
     elif request.method == "POST":  # Checking a password is costly.

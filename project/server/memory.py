@@ -11,7 +11,7 @@ CLEANING_SECONDS = 60
 
 
 class ChannelLayer(InMemoryChannelLayer):
-    """The stock one starts a task for each recipient, and looks through every open tab."""
+    """An in-memory channel layer that, unlike the stock one, scans no tabs and starts no tasks."""
 
     _cleaned_at = 0.0
 

@@ -6,7 +6,7 @@ from django.utils.deprecation import MiddlewareMixin
 
 
 class CompressPages(GZipMiddleware):
-    """Downloads are left alone: they are large, and mostly compressed already."""
+    """Compresses pages, but not downloads, which are large and mostly compressed already."""
 
     def process_response(
         self, request: HttpRequest, response: HttpResponseBase
@@ -17,7 +17,7 @@ class CompressPages(GZipMiddleware):
 
 
 class NeverCache(MiddlewareMixin):
-    """A copy in the browser's cache would outlive erasure, so a view must ask for one."""
+    """Forbids caching unless a view asks for it, as a cached page would outlive erasure."""
 
     def process_response(
         self, request: HttpRequest, response: HttpResponseBase

@@ -20,7 +20,7 @@ class VersionedStorage(FileSystemStorage):
 
 @cache
 def prefix() -> str:
-    """One version for all files, so that scripts can import each other by relative paths."""
+    """Return the URL prefix: one version for all files, so that relative imports work."""
     version = 0
     for path in sorted(path for folder in _folders() for path in folder.rglob("*.*")):
         version = zlib.crc32(path.read_bytes(), version)

@@ -10,7 +10,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
     pool: Any
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
-        """CONN_HEALTH_CHECKS finds dead connections one by one, with longer and longer pauses."""
+        """Take a live connection from the pool. CONN_HEALTH_CHECKS is slow after an outage."""
         connection = super().get_new_connection(conn_params)
         try:
             if self.pool:
