@@ -16,9 +16,9 @@ READERS_MILLISECONDS = 500
 
 
 def scrub() -> None:
-    """Call in the transaction that erases something.
+    """Remove deleted words from the disk, once the current transaction has committed.
 
-    An empty file says that a scrub is owed, in case a reader, a full disk or a crash prevents it.
+    An empty file marks the scrub as pending, in case a reader, a full disk or a crash stops it.
     """
     if connection.vendor == "sqlite":
         (_folder() / f"{uuid4()}.scrub").touch(mode=0o600)
@@ -26,7 +26,7 @@ def scrub() -> None:
 
 
 def resume() -> None:
-    """Do the scrubs that are owed."""
+    """Run the pending scrubs."""
     if connection.vendor == "sqlite" and (owed := list(_folder().glob("*.scrub"))):
         with suppress(OperationalError):
             _merge_words()  # As a write, it also waits for the transactions that owe them.

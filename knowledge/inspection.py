@@ -38,7 +38,7 @@ class ShortList(ChangeList):
         return super().get_queryset(*args, **kwargs).defer(*self.model_admin.list_defer)
 
     def older(self) -> str:
-        """Where the list goes on, if it was not counted to its end."""
+        """Return the query string for older records, if the count stopped short of them."""
         if self.result_count < COUNTED:
             return ""
         age = self.model_admin.age
@@ -47,7 +47,7 @@ class ShortList(ChangeList):
 
 
 class Inspector(admin.ModelAdmin[M]):
-    """An edit or a deletion made here would pass by the summaries, the index and the open tabs."""
+    """A read-only admin, as an edit here would bypass the summaries, the index and open tabs."""
 
     age = "id"  # The indexed field that grows with time.
     list_defer: Sequence[str] = ()

@@ -35,7 +35,7 @@ class Leased(models.Model):
         return bool(free.update(lease=self.lease, lease_until=self.lease_until))
 
     def held(self) -> models.QuerySet[Self]:
-        """This row, for as long as this instance's lease is the one on it."""
+        """Return this row as a queryset, which is empty once this instance has lost its lease."""
         return type(self)._base_manager.filter(pk=self.pk, lease=self.lease, lease__isnull=False)
 
     def renew(self, **changes: object) -> bool:
@@ -43,7 +43,7 @@ class Leased(models.Model):
 
     @contextmanager
     def renewing(self) -> Iterator[None]:
-        """Renew the lease from the side, during work that may take longer than its term."""
+        """Renew the lease in a background thread, during work that may outlast its term."""
         finished = threading.Event()
 
         def keep_renewing() -> None:

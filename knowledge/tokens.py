@@ -18,7 +18,7 @@ def encoding() -> tiktoken.Encoding:
 
 
 def count(text: str) -> int:
-    """Special tokens count as the plain text that they are spelled with."""
+    """Count the tokens in `text`. Special tokens count as plain text."""
     return sum(len(encoding().encode_ordinary(part)) for part in _slices(text))
 
 
