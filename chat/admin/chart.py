@@ -37,7 +37,7 @@ class Chart:
 
 
 def chart(conversation: Conversation) -> Chart | None:
-    """None until a reply has been asked for here: imported ones have no figure."""
+    """Build the chart of context use. None if no reply has a figure, as after an import."""
     last = conversation.branch().values_list("depth", flat=True).last() or 1
     span = ceil((last + 1) / COLUMNS)
     replies = conversation.branch().filter(fill__isnull=False).values(column=F("depth") / span)

@@ -13,7 +13,7 @@ LOOKUPS = 900  # within every database's limit on parameters
 
 
 def entry(kind: str, key: str | None) -> str:
-    """A thing's name in a ledger."""
+    """Return the hash under which a ledger lists a message, a file or a piece of memory."""
     return fingerprint(kind, key or "")[:16]
 
 
@@ -81,7 +81,7 @@ class History:
         return any(id is not None and id not in self.depths for id in ids)
 
     def keep_erased(self, chat: Chat) -> None:
-        """A reply that was erased here stays so, though it has since grown and has a new key."""
+        """Mark a reply as erased if it was erased here before it grew and got a new key."""
         for key, earlier in chat.earlier_keys.items():
             for old in earlier:
                 id = self.id("message", old)
@@ -89,7 +89,7 @@ class History:
                     self.record("message", key, id)
 
     def sort_messages(self, chat: Chat) -> tuple[list[Node], set[str]]:
-        """The messages that are new, and the keys of those that were erased here."""
+        """Return the messages that are new, and the keys of those that were erased here."""
         new, erased = [], set()
         for node in chat.nodes:
             if self.id("message", node.key) is None:

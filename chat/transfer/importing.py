@@ -76,7 +76,7 @@ class Import:
         return self._apply(ChatImport(chat, ledger, anew))
 
     def _merge_into_original(self, chat: Chat, conversation: Conversation) -> Conversation:
-        """An export adds nothing to its own chat, unless that was cleared and is to be restored."""
+        """Import a chat's own export, which adds nothing unless it restores a cleared chat."""
         own = Ledger(owner=self.user, conversation=conversation)
         ledger = Ledger.objects.filter(conversation=conversation).first() or own
         history = History.of_original(ledger, chat)

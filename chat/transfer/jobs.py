@@ -29,7 +29,7 @@ Status = ImportJob.Status
 
 
 def start(user: User, upload: "File[bytes]", restores: bool = False) -> ImportJob:
-    """A user's latest import replaces the last. Each chunk is a write of its own."""
+    """Store an upload in chunks and enqueue its import, which replaces the user's last."""
     with transaction.atomic():
         User.objects.select_for_update().get(pk=user.pk)
         if user.import_jobs.filter(status__in=ImportJob.UNFINISHED).exists():
@@ -50,7 +50,7 @@ def start(user: User, upload: "File[bytes]", restores: bool = False) -> ImportJo
 
 
 def stop(user: User) -> None:
-    """The chat that is being stored is finished; the ones before it stay."""
+    """Stop the user's import after the chat that is being stored. Earlier chats stay."""
     for job in user.import_jobs.filter(status__in=ImportJob.UNFINISHED):
         running = ImportJob.objects.filter(pk=job.pk, status__in=ImportJob.UNFINISHED)
         running.update(status=Status.STOPPED, lease=None, lease_until=None)
@@ -103,7 +103,7 @@ def _follow(job: ImportJob, run: Import) -> None:
 
 @contextmanager
 def _upload(job: ImportJob) -> Iterator[IO[bytes]]:
-    """The upload as a file without a name, which therefore cannot outlive this process."""
+    """Copy the upload to an unnamed temporary file, which cannot outlive this process."""
     with TemporaryFile() as stream:
         for pk in list(job.chunks.order_by("pk").values_list("pk", flat=True)):
             stream.writelines(job.chunks.filter(pk=pk).values_list("data", flat=True))

@@ -98,7 +98,7 @@ class _Reader:
         return [Answered("", text or "\n\n".join(found), failed, tool)]
 
     def _research_report(self, details: dict[str, Any]) -> list[Part]:
-        """Deep Research keeps its report in the state of a widget, as JSON within the JSON."""
+        """Read a Deep Research report, which a widget's state holds as JSON within the JSON."""
         state = (details.get("chatgpt_sdk") or {}).get("widget_state")
         with suppress(ValueError):
             state = json.loads(state) if isinstance(state, str) else state
@@ -192,6 +192,6 @@ def _cited(text: str, details: dict[str, Any]) -> str:
 
 
 def _entity(mark: str) -> str:
-    """A mark such as entity["city", "Lyon"] stands for a word of the sentence."""
+    """Return the word that a mark such as entity["city", "Lyon"] stands for."""
     named = re.match(r'\ue200\w*entity\ue202\["[^"]*",\s*"([^"]*)"', mark)
     return named[1] if named else ""

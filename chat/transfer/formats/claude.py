@@ -55,7 +55,7 @@ def _cited(part: Part, block: dict[str, Any]) -> Part:
 
 
 def _files(message: dict[str, Any], report: Report) -> list[Part]:
-    """Documents come as the text that Claude read from them; images, only by name."""
+    """Read a message's files: documents as the text that Claude read, images by name only."""
     parts: list[Part] = []
     named = {
         file.get("file_name") for file in message.get("files") or message.get("files_v2") or ()

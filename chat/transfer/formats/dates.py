@@ -12,7 +12,7 @@ _DEFAULTS = datetime(2000, 1, 1, tzinfo=UTC), datetime(2004, 3, 2, tzinfo=UTC)
 
 
 def moment(value: object) -> datetime | None:
-    """A date as text or as Unix time. One without a time zone is in UTC."""
+    """Parse a date from text or Unix time. One without a time zone is in UTC."""
     if not value:
         return None
     try:

@@ -29,7 +29,7 @@ _ATTRIBUTE = re.compile(r'\s(\w+)="([^"]*)"')
 
 
 def read(record: dict[str, Any], report: Report) -> Chat:
-    """`record` is a chat, or the database row that has it under `chat`."""
+    """Read a chat, or the database row that has it under `chat`."""
     body = record.get("chat", record)
     history = body.get("history") or {}
     messages = history.get("messages") or _keyed(body.get("messages") or [])
@@ -61,7 +61,7 @@ def read(record: dict[str, Any], report: Report) -> Chat:
 
 
 def _keyed(messages: list[dict[str, Any]]) -> dict[str, dict[str, Any]]:
-    """An export without a tree has only a list, whose messages may have no ids."""
+    """Return the messages by id. An export without a tree has a list, perhaps without ids."""
     return {
         as_text(message.get("id")) or fingerprint(str(number), as_text(messages[0])): message
         for number, message in enumerate(messages)
@@ -86,7 +86,7 @@ def _reply(message: dict[str, Any], report: Report) -> list[Part]:
 
 
 def _output(item: dict[str, Any], report: Report) -> list[Part]:
-    """Newer versions keep a reply as items of OpenAI's Responses API."""
+    """Read a reply that newer versions store as items of OpenAI's Responses API."""
     id = as_text(item.get("call_id"))
     match item.get("type"):
         case "message":
@@ -126,7 +126,7 @@ def _inline(text: str) -> Iterator[Part]:
 
 
 def _decoded(attribute: str) -> str:
-    """Attributes are escaped as HTML, and some of them as a JSON string inside that."""
+    """Unescape an attribute, which is HTML and sometimes a JSON string inside that."""
     text = html.unescape(attribute)
     try:
         return as_text(json.loads(text))
