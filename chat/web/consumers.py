@@ -42,7 +42,7 @@ logger = logging.getLogger(__name__)
 
 @dataclass
 class Due:
-    """What the timeline has yet to be told."""
+    """The updates that the timeline has yet to be sent."""
 
     behind: bool = False
     version: int | None = None
@@ -55,7 +55,7 @@ class ChatConsumer(AsyncWebsocketConsumer):
     open = True
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        """Either side may close the socket while something is being drawn for it."""
+        """Serve the socket, and drop any frame that is rendered after either side closed it."""
 
         async def send_if_open(message: Any) -> None:
             if self.open:
@@ -97,7 +97,7 @@ class ChatConsumer(AsyncWebsocketConsumer):
         await getattr(self, get_handler_name(message))(message)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
-        """The tab says what it has loaded and, to catch up, the version that it was drawn from."""
+        """Note what the tab has loaded. If it names its version of the chat, catch it up."""
         try:
             said = json.loads(text_data or "")
             numbers = {name: value for name, value in said.items() if isinstance(value, int)}
@@ -140,7 +140,7 @@ class ChatConsumer(AsyncWebsocketConsumer):
         await self.send(update("signal", name="access-ended"), close=True)
 
     async def events_lost(self, event: Event) -> None:
-        """Redis was away. Connecting again checks access, and catches up."""
+        """Make the tab reconnect after a Redis outage, which checks access and catches it up."""
         await self.close(RECONNECT)
 
     def _catch_up(self, version: int | None) -> None:
@@ -207,7 +207,7 @@ class ChatConsumer(AsyncWebsocketConsumer):
 
 
 def _language(scope: Any) -> str:
-    """As LocaleMiddleware chose it for the page."""
+    """Return the language that LocaleMiddleware chose for the page."""
     request = HttpRequest()
     request.COOKIES = scope["cookies"]
     accepted = dict(scope["headers"]).get(b"accept-language", b"")

@@ -33,7 +33,7 @@ class Row:
 
 
 def diff(old: str, new: str) -> list[Row]:
-    """No rows at all if the two are the same."""
+    """Compare two texts line by line. There are no rows if they are the same."""
     before, after = old.splitlines(), new.splitlines()
     if before == after:
         return []

@@ -25,7 +25,7 @@ class Listed:
 
 @dataclass(frozen=True, slots=True)
 class Groups:
-    """Each lists the newest first."""
+    """The file panel's groups, each with the newest file first."""
 
     attached: list[Listed] = field(default_factory=list)
     removed: list[Listed] = field(default_factory=list)

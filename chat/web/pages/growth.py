@@ -20,7 +20,7 @@ CODE_SPAN = re.compile(r"`[^`\n]+`")
 
 @dataclass(frozen=True, slots=True)
 class Frame:
-    """The first `keep` blocks on the page stay, and `html` replaces the others."""
+    """An update of a growing reply: its first `keep` blocks stay, and `html` replaces the rest."""
 
     keep: int
     html: SafeString

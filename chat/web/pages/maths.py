@@ -51,7 +51,7 @@ def plugin(parser: MarkdownIt) -> None:
 
 
 def render(token: Token) -> str:
-    """The formula, or its source where it cannot be converted."""
+    """Render a formula as MathML, or as its source if it cannot be converted."""
     html = _mathml(token.content, token.info) or format_html("<code>{}</code>", token.content)
     return f'<div class="scrolls" tabindex="0">{html}</div>' if token.block else html
 

@@ -30,7 +30,7 @@ class Results:
 
 
 def everywhere(owner_id: int, query: str) -> Results:
-    """The newest messages with all the words, on any branch, and other chats whose title has."""
+    """Find the newest messages with all the words, on any branch, and chats so titled."""
     query = query[:MOST_CHARACTERS]
     if not (words := lookup.wanted(query)):
         return Results([], [], more=False)
@@ -51,7 +51,7 @@ def everywhere(owner_id: int, query: str) -> Results:
 
 
 def _titled(owner_id: int, words: list[str]) -> list[tuple[UUID, str]]:
-    """Compared here, since SQLite ignores neither accents nor the case of accented letters."""
+    """Find chats by title, in Python: SQLite ignores neither accents nor their letters' case."""
     chats = Conversation.objects.filter(owner=owner_id, active_at__isnull=False)
     titles = chats.order_by("-active_at").values_list("title", flat=True)
     found = [title for title in titles if all(word in fold(title) for word in words)][:MOST_CHATS]

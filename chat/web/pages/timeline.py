@@ -62,7 +62,7 @@ class Item:
 
 @dataclass(frozen=True, slots=True)
 class Stretch:
-    """`older` and `newer` are its first and last depth, where the branch goes on beyond them."""
+    """A page of the branch. `older` and `newer` are its end depths, where more lies beyond."""
 
     entries: list[Item | Compaction]
     older: int | None
@@ -84,7 +84,7 @@ def after(conversation: Conversation, depth: int) -> Stretch:
 
 
 def around(conversation: Conversation, depth: int | None) -> Stretch:
-    """The end of the branch stands in for a depth that it does not have."""
+    """Return the page around `depth`, or the last page if the branch has no such depth."""
     if depth is None or not (following := _page(conversation.branch().filter(depth__gte=depth))):
         return latest(conversation)
     return _stretch(conversation, _before(conversation, depth, LEAD_IN) + following)
@@ -110,7 +110,7 @@ def items(conversation: Conversation, messages: Collection[Message]) -> list[Ite
 
 
 def markers(conversation: Conversation, first: int | None, last: int | None) -> list[Compaction]:
-    """Those shown between two depths. None stands for an end of the branch."""
+    """Return the compactions shown between two depths. None stands for an end of the branch."""
     shown = conversation.markers().filter(shown_after__gte=first or 0)
     if last is not None:
         shown = shown.filter(shown_after__lte=last)

@@ -17,7 +17,7 @@ View = Callable[..., HttpResponseBase]
 
 
 def signed_in(request: HttpRequest) -> User:
-    """The request's user. LoginRequiredMiddleware has turned everyone else away."""
+    """Return the request's user. LoginRequiredMiddleware has turned everyone else away."""
     assert isinstance(request.user, User)
     return request.user
 

@@ -13,12 +13,12 @@ T = TypeVar("T")
 
 
 def done() -> HttpResponse:
-    """An action's answer. The tab that asked is updated over its socket, like any other."""
+    """Answer an action with 204. The tab that asked is updated over its socket, like any other."""
     return HttpResponse(status=HTTPStatus.NO_CONTENT)
 
 
 def acting(load: Callable[[HttpRequest, Any], T], action: Callable[[T], object]) -> View:
-    """The view of an action that needs nothing but the record which its address names."""
+    """Make the view of an action that needs only the record which its URL names."""
 
     @require_POST
     def view(request: HttpRequest, id: object) -> HttpResponse:
