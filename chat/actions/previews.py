@@ -27,7 +27,7 @@ def preview(conversation: Conversation, questions: Iterable[str]) -> Iterator[di
 
 @transaction.atomic
 def _rehearse(conversation: Conversation, text: str) -> Prepared:
-    """Replies, tasks and events start on commit, so none of them does."""
+    """Send in a transaction that is rolled back, so that no reply, task or event starts."""
     messages.stop(conversation)
     staged = [each.pk for each in admission.staged(conversation)]
     with timezone.override(conversation.zone):

@@ -26,7 +26,7 @@ def use_of(file: File, *, sees_images: bool, staged: bool = False) -> FileUse:
 
 class AttachmentQuerySet(models.QuerySet["Attachment"]):
     def with_outlines(self) -> "AttachmentQuerySet":
-        """With their files, but not those files' text."""
+        """Select their files too, without the files' text."""
         return self.select_related("file").defer(*(f"file__{name}" for name in BULKY))
 
     def placed(self, *, sees_images: bool = True) -> list[AttachedFile]:

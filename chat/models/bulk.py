@@ -11,7 +11,7 @@ from django.db import connections, models, transaction
 
 
 def reserve_ids(model: type[models.Model], count: int) -> Iterator[int]:
-    """Ascending primary keys that no other row will get."""
+    """Reserve ascending primary keys that no other row will get."""
     if not count:
         return iter(())
     connection, table = connections["default"], model._meta.db_table

@@ -9,7 +9,7 @@ from chat.models import Conversation
 
 @contextmanager
 def changing(conversation: Conversation) -> Iterator[None]:
-    """A transaction in which nobody else changes this chat, and `conversation` is up to date."""
+    """Open a transaction that locks this chat, and bring `conversation` up to date."""
     with transaction.atomic():
         Conversation.objects.filter(pk=conversation.pk).update(version=F("version") + 1)
         conversation.reload()

@@ -11,7 +11,7 @@ def seal(secret: str) -> str:
 
 
 def unseal(sealed: str) -> str:
-    """Empty also if it was sealed under another secret key."""
+    """Decrypt a stored secret. The result is empty if it was sealed under another key."""
     try:
         return _cipher().decrypt(sealed).decode() if sealed else ""
     except InvalidToken:
