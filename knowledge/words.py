@@ -1,5 +1,6 @@
 """Text as words to match: without case or accents, and in scripts that use no spaces too."""
 
+import re
 import threading
 import unicodedata
 from itertools import pairwise
@@ -11,6 +12,7 @@ LONGEST = 40
 
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _RUNS = regex.compile(rf"(?V1)([{UNSPACED}]+)|([[\p{{L}}\p{{N}}\p{{M}}_]--[{UNSPACED}]]+)")
+_ASCII_WORD = re.compile(r"\w+", re.ASCII)
 _ACCENTS = regex.compile(r"[\u0300-\u036f\ufe00-\ufe0f]+")
 _LIGATURES = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ı": "i"})
 
@@ -58,6 +60,8 @@ def words(text: str) -> list[str]:
 
 def spelled(text: str) -> list[str]:
     """The words of `text` in their order. Where a script has no spaces, each character is one."""
+    if text.isascii():
+        return _ASCII_WORD.findall(text.lower())
     runs = _RUNS.findall(fold(text))
     return [each for unspaced, word in runs for each in (unspaced or [word])]
 

@@ -22,6 +22,7 @@ class Probe:
     question: str
     evidence: tuple[Said, ...]
     kind: str
+    answer: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +66,7 @@ def beam(folder: Path) -> Iterator[Chat]:
         said = {id: message for id, message in messages if uses[id] == 1}
         questions = path.parent / "probing_questions" / "probing_questions.json"
         probes = [
-            Probe(probe["question"], tuple(said[id] for id in ids), kind)
+            Probe(probe["question"], tuple(said[id] for id in ids), kind, probe.get("answer", ""))
             for kind, of_kind in json.loads(questions.read_bytes()).items()
             for probe in of_kind
             if (ids := list(dict.fromkeys(_flat(probe.get("source_chat_ids") or []))))

@@ -1,6 +1,7 @@
 """Moving `on_branch` through the tree. It costs what changes, never the length of the chat."""
 
 from django.db import connection
+from django.db.models import F, OuterRef, Subquery
 from django.utils.translation import gettext as _
 
 from chat.compaction import summary_jobs
@@ -38,12 +39,16 @@ def switch_to(message: Message) -> None:
         ids = list(path)
         for start in range(0, len(ids), BATCH):
             Message.objects.filter(pk__in=ids[start : start + BATCH]).update(on_branch=True)
+        _return_markers(conversation)
         settle(conversation)
 
 
 def leave_from(conversation: Conversation, depth: int) -> None:
     """Cut the branch back to what is before `depth`. Call `settle` once it has its new end."""
     summary_jobs.give_up_from(conversation, depth)
+    followed = conversation.branch().filter(depth=OuterRef("shown_after")).values("pk")
+    first_move = conversation.markers().filter(shown_after__gte=depth, made_after=None)
+    first_move.update(made_after=Subquery(followed))
     conversation.branch().filter(depth__gte=depth).update(on_branch=False)
     conversation.markers().filter(shown_after__gte=depth).update(shown_after=max(depth - 1, 0))
 
@@ -52,6 +57,19 @@ def settle(conversation: Conversation) -> None:
     """Bring the summary and the open tabs in line with a branch that has changed."""
     refresh_summary(conversation)
     events.chat_changed(conversation.pk)
+
+
+def _return_markers(conversation: Conversation) -> None:
+    """Move each marker that an edit has moved up as near to its own place as this branch goes."""
+    moved = conversation.markers().filter(shown_after__lt=F("made_after__depth"))
+    for pk, shown, message, depth in moved.values_list(
+        "pk", "shown_after", "made_after", "made_after__depth"
+    ):
+        aside = conversation.messages.filter(on_branch=False, depth__range=(shown, depth))
+        parents = dict(aside.values_list("pk", "parent"))
+        while message in parents:
+            message, depth = parents[message], depth - 1
+        conversation.compactions.filter(pk=pk).update(shown_after=max(depth, shown))
 
 
 def _path_through(pk: int) -> dict[int, int]:

@@ -2,17 +2,18 @@
 
 import time
 from bisect import bisect_left
+from dataclasses import asdict
 
-from django.utils import timezone
+from django.db.models import Max
 from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
 from chat.actions import messages, pins
-from chat.compaction import summary_jobs
+from chat.compaction import pieces, sources, summary_jobs
 from chat.compaction.composing import summary_of
 from chat.compaction.shortening import refresh_summary, replace_summary, shorten
 from chat.context import planner
-from chat.context.summaries import Statement
+from chat.context.summaries import Statement, strikes
 from chat.models import Compaction, Conversation, Message, SummaryJob
 from chat.models.locking import changing
 from chat.runtime import events
@@ -33,6 +34,8 @@ def compact(conversation: Conversation, focus: str = "", up_to: Message | None =
         raise Refusal(_("Say what to focus on in at most %d characters.") % MAX_FOCUS_CHARS)
     with changing(conversation):
         state = transcripts.context_state(conversation)
+        if up_to and up_to.on_branch and up_to.depth < state.transcript.cutoffs.summary:
+            raise NothingToShorten(_("Already summarised: the summary covers this message."))
         cut = _cut(state, up_to)
         plan = planner.plan_up_to(state.transcript, state.budget, cut)
         if plan and plan.summary_room and state.profile.writes_summaries:
@@ -55,7 +58,7 @@ def compact(conversation: Conversation, focus: str = "", up_to: Message | None =
 def compact_and_wait(
     conversation: Conversation, focus: str = "", *, sure: bool = False
 ) -> Compaction:
-    """`sure` consents in advance to a large job on a hosted model."""
+    """Compact, and return once it is done. `sure` consents to a large job on a hosted model."""
     compact(conversation, focus)
     while (job := summary_jobs.job_of(conversation)).asked:
         if job.status == SummaryJob.Status.ASKING and sure:
@@ -85,6 +88,12 @@ def _just_compacted(state: ContextState) -> bool:
     if not latest or not entries or latest.trigger != Compaction.Trigger.USER:
         return False
     return latest.shown_after == entries[-1].depth and state.size < state.budget.target
+
+
+def can_undo(compaction: Compaction) -> bool:
+    """Whether the chat would stay below its threshold without this, its latest compaction."""
+    conversation = compaction.conversation
+    return not transcripts.under(conversation, _before_latest(conversation)).due
 
 
 def undo(compaction: Compaction) -> None:
@@ -158,25 +167,35 @@ def strike(conversation: Conversation, summary_id: int, index: int, rewritten: s
         summary = compaction.summary if compaction else None
         if not compaction or not summary or summary.pk != summary_id or index >= len(summary.lines):
             raise Refusal(_("The summary has just changed. Look at it again."))
-        statements = summary.statements
-        struck = statements.pop(index)
+        line = summary.statements[index]
+        struck = [_record_strike(conversation, line)]
         _strike_from_pieces(conversation, struck, summary.end)
+        kept = strikes.spare(summary.statements, struck)
         replace_summary(
-            compaction, summary_of(conversation, statements, summary.end, written=summary.written)
+            compaction,
+            summary_of(
+                conversation, kept, summary.end, written=summary.written, dropped=summary.drops
+            ),
         )
         if rewritten:
-            source = conversation.branch().get(depth=struck.last)
-            pins.pin(conversation, rewritten, source=source, since=struck.first)
+            source = conversation.branch().get(depth=line.last)
+            pins.pin(conversation, rewritten, source=source, since=line.first)
 
 
-def _strike_from_pieces(conversation: Conversation, struck: Statement, end: int) -> None:
-    # A merge that is prepared, or under way, would bring it back in other words.
+def _record_strike(conversation: Conversation, line: Statement) -> strikes.Struck:
+    branch = conversation.branch()
+    ends = branch.filter(depth__in=[line.first, line.last])
+    said = sources.utterances(conversation, ends, sources.SEARCHED_CHARACTERS)
+    struck = strikes.of(line, said, until=branch.aggregate(last=Max("depth"))["last"] + 1)
+    conversation.strikes.create(source=branch.get(depth=line.first), **asdict(struck))
+    return struck
+
+
+def _strike_from_pieces(conversation: Conversation, struck: list[strikes.Struck], end: int) -> None:
+    # A merge that is prepared, or under way, may have put it into a line with other facts.
     conversation.pieces.filter(merged=True, end__gt=end).delete()
     summary_jobs.interrupt(conversation)
-    for piece in conversation.pieces.filter(start__lte=struck.last, end__gt=struck.first):
-        kept = [statement for statement in piece.statements if statement.text != struck.text]
-        if len(kept) == len(piece.lines):
-            continue
-        piece.hold(kept)
-        piece.created_at = timezone.now()  # An earlier summary is composed anew if it returns.
-        piece.save(update_fields=["lines", "tokens", "created_at"])
+    for piece in pieces.on_branch(conversation).filter(end__gt=struck[0].first):
+        if len(kept := strikes.spare(piece.statements, struck)) < len(piece.lines):
+            piece.hold(kept)
+            piece.save(update_fields=["lines", "tokens"])

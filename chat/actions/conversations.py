@@ -7,7 +7,15 @@ from django.utils.translation import gettext as _
 
 from chat import connections, documents, recall
 from chat.compaction import summary_jobs
-from chat.models import Conversation, LanguageModel, Message, Pin, Preferences
+from chat.models import (
+    CarriedSummary,
+    Conversation,
+    LanguageModel,
+    Message,
+    Pin,
+    Preferences,
+    Summary,
+)
 from chat.models.bulk import reserve_ids
 from chat.models.locking import changing
 from chat.models.spoken import spoken
@@ -107,11 +115,11 @@ def continue_in_new_chat(old: Conversation) -> Conversation:
             temperature=old.temperature,
             active_at=timezone.now(),
         )
-        _copy_messages(old, new, compaction.summary_reach, compaction.summary.text)
+        _copy_messages(old, new, compaction.summary_reach, compaction.summary)
         documents.inherit(old, new, compaction.summary_reach)
         Pin.objects.bulk_create(
             Pin(conversation=new, text=pin.text, source_id=pin.source_id, since=pin.since)
-            for pin in old.pins.filter(active=True)
+            for pin in old.pins.holding()
         )
         for switch in old.tool_switches.values("server_id", "chosen"):
             new.tool_switches.create(**switch)  # "Always allow" was for the old chat.
@@ -120,12 +128,13 @@ def continue_in_new_chat(old: Conversation) -> Conversation:
         return new
 
 
-def _copy_messages(old: Conversation, new: Conversation, end: int, summary: str) -> None:
-    """The `summary` of those before depth `end`, and the words of the rest."""
+def _copy_messages(old: Conversation, new: Conversation, end: int, summary: Summary) -> None:
+    """Copy the `summary` of the messages before depth `end`, and the words of the rest."""
     covered = old.branch().get(depth=end - 1)
     since = list(old.branch().filter(depth__gte=end).exclude(status=Message.Status.RUNNING))
     said = spoken([message.pk for message in since])
-    texts = [(covered, summary), *((each, text) for each in since if (text := said[each.pk].text))]
+    texts = [(covered, summary.text)]
+    texts += [(each, text) for each in since if (text := said[each.pk].text)]
     ids = list(reserve_ids(Message, len(texts)))
     Message.objects.bulk_create(
         Message(
@@ -142,6 +151,7 @@ def _copy_messages(old: Conversation, new: Conversation, end: int, summary: str)
         )
         for depth, (origin, text) in enumerate(texts)
     )
+    CarriedSummary.objects.create(message_id=ids[0], lines=summary.lines, tokens=summary.tokens)
 
 
 def _update(conversation: Conversation, **changes: object) -> None:

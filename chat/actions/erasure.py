@@ -9,10 +9,10 @@ from django.db.models import F, Q, QuerySet
 
 from chat import recall, tools
 from chat.actions import files, messages
-from chat.compaction import summary_jobs
-from chat.compaction.shortening import refresh_summary
-from chat.models import Attachment, Conversation, Message, Pin, SummaryJob
+from chat.compaction import erasing
+from chat.models import Attachment, CarriedSummary, Conversation, Message, Pin, SummaryJob
 from chat.models.locking import changing
+from chat.models.spoken import spoken
 from chat.replies import runner, titles, upkeep
 from chat.runtime import events
 from chat.state.entries import UNANSWERED
@@ -36,6 +36,7 @@ def _forget(run: Sequence[Message]) -> None:
         ids = _with_versions(run)
         versions = Message.objects.filter(pk__in=ids)
         first = titles.first_question(conversation)
+        words = "\n".join(each.text for each in spoken(ids).values())
         _cancel(versions)
         answers = Message.objects.filter(parent__in=ids, status__in=UNANSWERED)
         messages.stop_replies(conversation, answers)
@@ -60,12 +61,12 @@ def _forget(run: Sequence[Message]) -> None:
                 Q(source__in=ids) | Q(source__depth__gte=depth, since__lt=F("source__depth"))
             )
         )
-        _erase_summaries(conversation, depth, last)
+        whole = erasing.forget(conversation, range(depth, last + 1), words)
         if not first or depth <= first.depth + 1:
             _retitle(conversation)
-        _erase_copies(
-            conversation, Q(origin__in=ids) | Q(carries_summary=True, origin__depth__gte=depth)
-        )
+        _erase_copies(conversation, Q(origin__in=ids, carries_summary=False))
+        for carrier in Message.objects.filter(pk__in=whole):
+            _forget([carrier])
         upkeep.schedule(conversation)
         events.erased(conversation.pk, "some")
         events.chat_changed(conversation.pk)
@@ -85,6 +86,8 @@ def clear(conversation: Conversation) -> None:
             conversation.compactions.all(),
             conversation.summaries.only("conversation"),
             conversation.pieces.all(),
+            conversation.strikes.all(),
+            CarriedSummary.objects.filter(message__conversation=conversation),
             conversation.preambles.all(),
             conversation.tool_calls.only("conversation"),
             File.objects.filter(base=conversation.knowledge_id).only("pk"),
@@ -125,10 +128,11 @@ def _cancel(erased: QuerySet[Message]) -> None:
 def _erase_attachments(conversation: Conversation, ids: list[int]) -> None:
     """A file goes too, unless another message carries it."""
     attachments = Attachment.objects.filter(message__in=ids)
-    carried = list(attachments.values_list("file", flat=True))
-    attachments.delete()
-    for file in File.objects.outlines().filter(pk__in=carried, attachments=None):
+    carried = attachments.values("file")
+    elsewhere = Attachment.objects.filter(file__in=carried).exclude(message__in=ids).values("file")
+    for file in File.objects.outlines().filter(pk__in=carried).exclude(pk__in=elsewhere):
         files.delete(file)
+    attachments.delete()
 
 
 def _erase_pins(pins: QuerySet[Pin]) -> None:
@@ -136,15 +140,6 @@ def _erase_pins(pins: QuerySet[Pin]) -> None:
     for conversation_id in set(pins.values_list("conversation", flat=True)):
         events.context_changed(conversation_id)
     pins.delete()
-
-
-def _erase_summaries(conversation: Conversation, first: int, last: int) -> None:
-    """A digest stands in until the stretch has been summarised again."""
-    conversation.pieces.filter(start__lte=last, end__gt=first).delete()
-    conversation.summaries.filter(end__gt=first).only("conversation").delete()
-    conversation.compactions.exclude(failure="").update(failure="")
-    summary_jobs.interrupt(conversation, error="")
-    refresh_summary(conversation)
 
 
 def _erase_copies(conversation: Conversation, which: Q) -> None:
@@ -158,6 +153,9 @@ def _erase_copies(conversation: Conversation, which: Q) -> None:
 
 
 def _retitle(conversation: Conversation) -> None:
+    """Generate the title anew, and those of the chats that were continued with it."""
+    for continued in erasing.continuations(conversation):
+        _retitle(continued)
     if conversation.title_generated:
         first = titles.first_question(conversation)
         titles.set_title(

@@ -1,7 +1,5 @@
 """Attaching a file to a chat, and what the user can do with it afterwards."""
 
-import re
-
 from django.conf import settings
 from django.template.defaultfilters import filesizeformat
 from django.utils.translation import gettext as _
@@ -9,19 +7,19 @@ from django.utils.translation import gettext as _
 from chat import recall, tools
 from chat.actions import reading
 from chat.actions.reading import announce
-from chat.models import Attachment, Conversation, Summary
+from chat.compaction import erasing, withholding
+from chat.models import Attachment, Conversation
 from chat.models.locking import changing
 from chat.runtime import events
 from chat.runtime.errors import Refusal
 from chat.state import admission
-from knowledge import actions, tokens
+from knowledge import actions
 from knowledge.erasure import scrub
 from knowledge.models import File
 from knowledge.search import index_file
 from knowledge.search.indexing import withdraw
 
 ERASED_RESULT = "[This result quoted a file that the user has deleted. It is no longer available.]"
-ERASED_NAME = "[a deleted file]"
 
 
 def check_size(name: str, size: int) -> None:
@@ -62,10 +60,12 @@ def detach(attachment: Attachment) -> None:
 
 
 def exclude(file: File) -> None:
+    """Stop sending the file, and whatever a summary has of it."""
     conversation = file.base.conversation
     with changing(conversation):
         file.attachments.filter(message=None).delete()
         _update(conversation, file, excluded=True, goes_whole=False)
+        erasing.withdraw(file)
 
 
 def attach_again(file: File) -> Attachment:
@@ -98,8 +98,11 @@ def delete(file: File) -> None:
     """Erase the file, its passages, its name and the tool results that quote it."""
     conversation = file.base.conversation
     with changing(conversation):
+        if file.attachments.exclude(message=None).exists() or file.quoted_by.exists():
+            _erase_from_titles(conversation, file.name)
+        File.objects.filter(pk=file.pk).update(excluded=True)  # for the digest that stands in
+        erasing.withdraw(file, deleted=True)
         tools.erase(file.quoted_by.all(), ERASED_RESULT)
-        _erase_name(conversation, file.name)
         withdraw(conversation.knowledge_id, keys=[])  # First, as indexing locks in that order.
         File.objects.filter(pk=file.pk).only("pk").delete()
         scrub()
@@ -117,17 +120,11 @@ def _update(conversation: Conversation, file: File, **changes: bool) -> None:
     announce(conversation, file.pk)
 
 
-def _erase_name(conversation: Conversation, name: str) -> None:
-    """Erase a file's name from summaries and a generated title, which never see its text."""
-    mention = re.compile(rf"(?<![\w.-]){re.escape(name)}(?!\w)")
-    for record in [*conversation.pieces.all(), *conversation.summaries.all()]:
-        if any(mention.search(line["text"]) for line in record.lines):
-            for line in record.lines:
-                line["text"] = mention.sub(ERASED_NAME, line["text"])
-            if isinstance(record, Summary):
-                record.text = mention.sub(ERASED_NAME, record.text)
-                record.tokens = tokens.count(record.text)
-            record.save()
+def _erase_from_titles(conversation: Conversation, name: str) -> None:
+    """Take a file's name out of the generated titles of the chat and of those that continue it."""
+    mention = withholding.mention([name])
+    for continued in erasing.continuations(conversation):
+        _erase_from_titles(continued, name)
     if conversation.title_generated and mention.search(conversation.title):
         conversation.title = mention.sub("…", conversation.title)
         conversation.save(update_fields=["title"])

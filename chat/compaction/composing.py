@@ -1,13 +1,17 @@
 """The best summary that can be had this instant: written pieces, and a digest for the rest."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
-from django.db.models import Q
-from django.db.models.functions import Substr
+from django.db.models import Exists, OuterRef, Q
 
-from chat.compaction import pieces
-from chat.context.summaries import Statement, Topic, digest, layout
-from chat.models import Conversation, Message, Summary
+from chat.compaction import pieces, sources
+from chat.context.summaries import choosing, digest, layout, strikes
+from chat.context.summaries.gists import Gists
+from chat.context.summaries.notes import Notes
+from chat.context.summaries.statements import Drop, Speaker, Statement, Topic
+from chat.models import Attachment, Conversation, Message, Piece, Summary, ToolCall
 from chat.models.compactions import lines_of
 
 # A digest reads this much of a stretch at most, however long the stretch is.
@@ -19,18 +23,22 @@ def compose(conversation: Conversation, end: int, room: int, previous: Summary |
     """An unsaved summary of the messages before depth `end`, of at most `room` tokens."""
     chain = pieces.chain(pieces.spans(conversation), 0, end)
     gaps = list(pieces.gaps(chain, 0, end))
-    statements = layout.join([piece.statements for piece in pieces.load(chain)])
-    if gaps:
-        written = layout.render(statements).tokens - layout.render([]).tokens
-        quoted = digest.choose(
-            _quotes(conversation, gaps, previous), max(room - written, room // 2)
-        )
-        statements = _beside(statements, quoted, room)
-    return summary_of(conversation, layout.squeeze(statements, room), end, written=not gaps)
+    gists = Gists()
+    notes = joined(conversation, pieces.load(chain), gists)
+    quotes = [q for q in _digest(conversation, gaps, previous, gists) if q.key not in notes.retired]
+    struck = conversation.strikes.in_force()
+    choice = choosing.choose(strikes.spare([*notes.statements, *quotes], struck), room, gists)
+    dropped = notes.dropped + Counter({Drop.NO_ROOM: choice.crowded_out})
+    return summary_of(conversation, choice.lines, end, written=not gaps, dropped=dropped)
 
 
 def summary_of(
-    conversation: Conversation, statements: Sequence[Statement], end: int, *, written: bool
+    conversation: Conversation,
+    statements: Sequence[Statement],
+    end: int,
+    *,
+    written: bool,
+    dropped: Mapping[Drop, int],
 ) -> Summary:
     rendered = layout.render(statements)
     return Summary(
@@ -38,36 +46,80 @@ def summary_of(
         end=end,
         written=written,
         lines=lines_of(statements),
+        dropped=dict(dropped),
         text=rendered.text,
         tokens=rendered.tokens,
     )
 
 
-def _beside(written: list[Statement], quoted: list[Statement], room: int) -> list[Statement]:
-    """Written facts make way for the digest, as nothing else speaks for its portion."""
-    rules = [statement for statement in written if statement.section is Topic.INSTRUCTIONS]
-    taken = layout.render(quoted).tokens - layout.render([]).tokens
-    return [*dict.fromkeys(rules + layout.squeeze(written, room - taken)), *quoted]
+def joined(conversation: Conversation, chain: Sequence[Piece], gists: Gists) -> Notes:
+    """Consecutive pieces as one. Only the newest knows what the next steps are."""
+    notes = Notes()
+    for piece in chain:
+        lines = piece.statements
+        if not all(line.speaker for line in lines):
+            lines = _with_floor(conversation, piece, gists)
+        notes.statements = [line for line in notes.statements if line.section is not Topic.NEXT]
+        notes.extend(Notes(lines, set(piece.retired), piece.drops))
+    notes.statements = [line for line in notes.statements if line.key not in notes.retired]
+    return notes
 
 
-def _quotes(
-    conversation: Conversation, gaps: Sequence[range], previous: Summary | None
-) -> list[Statement]:
-    """What the previous digest chose stays in the running, so only new messages are read."""
-    kept = [
-        statement
-        for statement in (previous.statements if previous else [])
-        if statement.section is Topic.QUOTED and any(statement.last in gap for gap in gaps)
-    ]
-    unseen = [range(max(gap.start, previous.end if previous else 0), gap.stop) for gap in gaps]
-    wanted = Q(depth__in=[depth for gap in unseen for depth in _sample(gap, len(gaps))])
-    said = conversation.branch().filter(wanted, role=Message.Role.USER, carries_summary=False)
-    rows = said.values_list("depth", Substr("text", 1, SAMPLED_CHARACTERS))
-    return kept + [quote for depth, text in rows for quote in digest.quotes(depth, text)]
+def carried(conversation: Conversation) -> list[Statement]:
+    """The lines of the summary that a continued chat starts with."""
+    texts = conversation.branch().filter(depth=0, carries_summary=True).values_list("text")
+    return [line for (text,) in texts for line in layout.parse(text, 0)]
+
+
+def _with_floor(conversation: Conversation, piece: Piece, gists: Gists) -> list[Statement]:
+    """The lines of a piece of version 0.1, which has no floor and whose rules may be fragments."""
+    lines = piece.statements
+    fragments = [line for line in lines if line.section is Topic.INSTRUCTIONS and not line.speaker]
+    depths = [*_sample(range(piece.start, piece.end), 1), *(line.last for line in fragments)]
+    quotes = list(_quotes(conversation, depths, gists))
+    for fragment in fragments:
+        words = " ".join(gists[fragment.text].words)
+        near = (q for q in quotes if q.last == fragment.last and not gists[q.text].asks)
+        whole = [q for q in near if words in " ".join(gists[q.text].words)]
+        lines[lines.index(fragment)] = (
+            replace(whole[0], section=Topic.INSTRUCTIONS) if whole else fragment
+        )
+    return [*lines, *quotes]
+
+
+def _digest(
+    conversation: Conversation, gaps: Sequence[range], previous: Summary | None, gists: Gists
+) -> Iterator[Statement]:
+    """What the previous summary quoted stays in the running, so only new messages are read."""
+    if not gaps:
+        return
+    earlier = previous.statements if previous else []
+    read = previous.end if previous and all(line.speaker for line in earlier) else 0
+    for line in earlier if read else ():
+        if line.quoted and any(line.last in gap for gap in gaps):
+            yield replace(line, section=Topic.QUOTED, amends=False) if line.amends else line
+    unseen = [range(max(gap.start, read), gap.stop) for gap in gaps]
+    depths = [depth for gap in unseen for depth in _sample(gap, len(gaps))]
+    yield from _quotes(conversation, depths, gists)
+
+
+def _quotes(conversation: Conversation, depths: list[int], gists: Gists) -> Iterator[Statement]:
+    """From the user's messages at these depths, and from replies that used a tool or a file."""
+    if 0 in depths:
+        yield from carried(conversation)
+    used_tool = Exists(ToolCall.objects.filter(message=OuterRef("pk")))
+    read_file = Exists(Attachment.objects.filter(message=OuterRef("parent"), file__excluded=False))
+    wanted = Q(role=Message.Role.USER) | used_tool | read_file
+    messages = conversation.branch().filter(wanted, depth__in=depths)
+    said = (
+        each if each.speaker is Speaker.USER else replace(each, speaker=Speaker.MATERIAL)
+        for each in sources.utterances(conversation, messages, SAMPLED_CHARACTERS)
+    )
+    yield from digest.quotes(said, gists)
 
 
 def _sample(gap: range, gaps: int) -> Sequence[int]:
-    """Both ends, and evenly between. An odd stride meets the user every other time."""
+    """Both ends of `gap`, and evenly between. An odd stride meets the user every other time."""
     quarter = max(SAMPLED_DEPTHS // gaps // 4, 2)
     if len(gap) <= 4 * quarter:
         return gap

@@ -8,6 +8,7 @@ from chat.compaction import pieces
 from chat.compaction.composing import compose
 from chat.context import planner, sections, sizes, values
 from chat.context.planner import Plan, Step
+from chat.context.summaries import strikes
 from chat.context.values import Cutoffs, Transcript, position
 from chat.models import Compaction, Conversation, Summary
 from chat.models.locking import changing
@@ -64,13 +65,13 @@ def _applied(transcript: Transcript, cutoffs: Cutoffs, summary: Summary | None) 
 
 
 def refresh_summary(conversation: Conversation) -> None:
-    """Compose the summary in force anew if it was erased, or pieces for it have arrived since."""
+    """Compose the summary in force anew if it was erased, has a struck line, or has new pieces."""
     compaction = transcripts.in_force(conversation)
     if not compaction or not compaction.summary_reach:
         return
     end, old = compaction.summary_reach, compaction.summary
     newer = pieces.on_branch(conversation).filter(end__lte=end)
-    if old and not newer.filter(created_at__gt=old.created_at).exists():
+    if old and not newer.filter(created_at__gt=old.created_at).exists() and not _struck(old):
         return
     budget = transcripts.context_state(conversation).budget
     summary = compose(conversation, end, budget.summary, old)
@@ -81,6 +82,11 @@ def refresh_summary(conversation: Conversation) -> None:
     made.freed[Step.SUMMARISE] = made.freed.get(Step.SUMMARISE, 0) + gain
     _charge(made)
     made.save()
+
+
+def _struck(summary: Summary) -> bool:
+    struck = summary.conversation.strikes.in_force()
+    return bool(struck) and len(strikes.spare(summary.statements, struck)) < len(summary.lines)
 
 
 def replace_summary(compaction: Compaction, summary: Summary) -> None:

@@ -1,7 +1,7 @@
 """Asks the summarising model, holding the job's lease and making way for replies meanwhile."""
 
 import time
-from collections.abc import Coroutine, Sequence
+from collections.abc import Coroutine
 from concurrent import futures
 from dataclasses import dataclass, replace
 from datetime import timedelta
@@ -13,8 +13,7 @@ from django.utils import timezone
 from chat import connections, llm
 from chat.connections import ModelProfile
 from chat.context.budget import Budget
-from chat.context.summaries import Statement, notes
-from chat.context.summaries.notes import Utterance
+from chat.context.summaries import notes, prompts
 from chat.llm.values import Completion, Request
 from chat.models import Message, SummaryJob
 from chat.runtime import loop
@@ -27,6 +26,7 @@ T = TypeVar("T")
 LONGEST_READ = 32_000
 SHORTEST_READ = 200
 MODEST_REPLY = 1_024
+SMALL_WINDOW = 8_192
 # A summarising model may never have answered a chat, which is how counts get corrected.
 FILL = 0.85
 WATCH_SECONDS = 0.1
@@ -62,22 +62,24 @@ class Summariser:
         self.chat_profile = connections.resolve(job.conversation)
         self._fit(self._ready())
 
-    def ask(self, sources: Sequence[Utterance], tokens: int, *, merging: bool) -> list[Statement]:
-        """Notes of about `tokens`. The rest of the allowance is for a model that thinks first."""
-        reply = self.budget.reply
-        request = notes.request(
-            sources, min(tokens, reply // 2), reply, focus=self.job.focus, merging=merging
-        )
+    @property
+    def small(self) -> bool:
+        """Whether to give it a small task. A short window on a local server suggests so."""
+        return not self.profile.hosted and self.profile.window <= SMALL_WINDOW
+
+    def ask(self, task: prompts.Task) -> notes.Notes:
+        """Have notes written, and check them."""
+        request = prompts.request(task, self.budget.reply, focus=self.job.focus, small=self.small)
         started = time.monotonic()
         answer = self._complete(request)
         self.spent.seconds += time.monotonic() - started
         if answer.usage:
             self.spent.prompt_tokens += answer.usage.prompt
             self.spent.completion_tokens += answer.usage.completion
-        return notes.read(answer, sources)
+        return notes.read(answer, task)
 
     def read_less(self, error: llm.TooLong, than: int) -> bool:
-        """After the server refused a request as too long. False if no less would be of use."""
+        """Make later requests smaller, after a refusal. False if no less would be of use."""
         if error.is_window and error.limit and error.limit < self.profile.window:
             connections.learn_window(self.profile, error.limit)
             self.chat_profile = connections.resolve(self.job.conversation)
@@ -91,7 +93,7 @@ class Summariser:
 
     def _fit(self, profile: ModelProfile) -> None:
         self.profile, self.budget = profile, transcripts.budget(self.job.conversation, profile)
-        free = int(self.budget.room * FILL) - notes.PROMPT_TOKENS - count(self.job.focus)
+        free = int(self.budget.room * FILL) - prompts.PROMPT_TOKENS - count(self.job.focus)
         self.room = max(min(free, LONGEST_READ), SHORTEST_READ)
 
     def _ready(self) -> ModelProfile:

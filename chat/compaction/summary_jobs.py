@@ -30,7 +30,7 @@ logger = logging.getLogger(__name__)
 
 
 def job_of(conversation: Conversation) -> SummaryJob:
-    """Unsaved, if the chat has never had one."""
+    """The chat's job: an unsaved one, if it has never had any."""
     job = SummaryJob.objects.filter(conversation=conversation).first() or SummaryJob()
     job.conversation = conversation
     return job
@@ -84,7 +84,7 @@ def consent(conversation: Conversation) -> None:
 
 
 def cancel(conversation: Conversation) -> None:
-    """The digest stays for what is covered now. Later stretches are summarised as usual."""
+    """Stop the job. The digest stays for what is covered now; later stretches are summarised."""
     with changing(conversation):
         refresh_summary(conversation)
         compaction = transcripts.in_force(conversation)
@@ -94,19 +94,19 @@ def cancel(conversation: Conversation) -> None:
 
 
 def give_up_from(conversation: Conversation, depth: int) -> None:
-    """The branch is about to change from `depth` on. A job that stops short of that goes on."""
+    """Stop a job that reaches `depth`, from where the branch is about to change."""
     if depth < max(writer.ends(job_of(conversation)), default=0):
         interrupt(conversation, end=0, asked=None, focus="")
 
 
 def postpone(conversation: Conversation) -> None:
-    """Until after the next reply, unless the user is waiting for the summary."""
+    """Put the job off until after the next reply, unless the user is waiting for it."""
     if job_of(conversation).asked is None:
         interrupt(conversation, status=Status.IDLE, end=0, consented=False)
 
 
 def interrupt(conversation: Conversation, **changes: object) -> None:
-    """What is being written will not be stored. A job that is still wanted starts again."""
+    """Discard what is being written. A job that is still wanted starts again."""
     jobs = SummaryJob.objects.filter(conversation=conversation)
     jobs.filter(status=Status.ASKING).update(status=Status.WRITING)  # It asks again if it must.
     jobs.update(lease=None, lease_until=None, **changes)
@@ -146,7 +146,7 @@ def _run(job: SummaryJob) -> None:
 
 
 def _write_wanted(job: SummaryJob) -> bool:
-    """False if more was asked for meanwhile."""
+    """Write the pieces that the job is for. False if more was asked for meanwhile."""
     wanted = ["start", "end", "asked", "focus", "consented"]
     job.refresh_from_db(fields=[*wanted, "tokens_read"])
     summariser = Summariser(job)
@@ -189,7 +189,11 @@ def _end(job: SummaryJob, status: SummaryJob.Status, error: str = "") -> None:
     conversation = job.conversation
     with changing(conversation):
         job.refresh_from_db(fields=["asked"])
-        over = {} if status == Status.ASKING else {"asked": None, "focus": "", "consented": False}
+        over: dict[str, object] = {}
+        if status != Status.ASKING:
+            over = {"asked": None, "consented": False}
+        if status == Status.IDLE:  # After a failure, the focus waits for the next try.
+            over["focus"] = ""
         if not job.release(status=status, error=error, **over):
             raise LeaseLost
         if job.asked and over:

@@ -1,11 +1,13 @@
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
+from dataclasses import fields
 from typing import Any
 
 from django.db import models
 from django.utils import timezone
 
 from chat.context.summaries import Statement, Topic, layout
+from chat.context.summaries.statements import Drop, Speaker
 from chat.context.values import Cutoffs
 from chat.models.conversations import Conversation
 from chat.models.messages import Message
@@ -14,11 +16,18 @@ from knowledge.leases import Leased
 
 
 def lines_of(statements: Iterable[Statement]) -> list[dict[str, Any]]:
-    return [asdict(statement) for statement in statements]
+    names = [field.name for field in fields(Statement)]
+    return [{name: getattr(statement, name) for name in names} for statement in statements]
+
+
+def _statement(line: dict[str, Any]) -> Statement:
+    speaker = Speaker(line["speaker"]) if line.get("speaker") else None
+    return Statement(**{**line, "section": Topic(line["section"]), "speaker": speaker})
 
 
 class Statements(models.Model):
     lines = JSONField(default=list)
+    dropped = JSONField(default=dict, help_text="How many lines were left out, for each reason.")
     tokens = models.PositiveIntegerField()
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -27,7 +36,11 @@ class Statements(models.Model):
 
     @property
     def statements(self) -> list[Statement]:
-        return [Statement(**{**line, "section": Topic(line["section"])}) for line in self.lines]
+        return [_statement(line) for line in self.lines]
+
+    @property
+    def drops(self) -> Counter[Drop]:
+        return Counter({Drop(reason): count for reason, count in self.dropped.items()})
 
 
 class Piece(Statements):
@@ -37,6 +50,7 @@ class Piece(Statements):
     start = models.PositiveIntegerField()
     end = models.PositiveIntegerField()
     last = models.ForeignKey(Message, models.CASCADE, related_name="+")
+    retired = JSONField(default=list, help_text="The keys of rules and questions that ended here.")
     merged = models.BooleanField(default=False, help_text="Written from other pieces.")
     model_name = models.CharField(max_length=200, blank=True)
     prompt_tokens = models.PositiveIntegerField(default=0)
@@ -65,6 +79,18 @@ class Summary(Statements):
         return f"Summary of the first {self.end} messages"
 
 
+class CarriedSummary(Statements):
+    """The lines of the summary that a continued chat starts with, at the old chat's depths."""
+
+    message = models.OneToOneField(Message, models.CASCADE, primary_key=True, related_name="+")
+
+    class Meta:
+        verbose_name_plural = "carried summaries"
+
+    def __str__(self) -> str:
+        return f"Summary carried by message {self.pk}"
+
+
 class CompactionQuerySet(models.QuerySet["Compaction"]):
     def holding(self) -> "CompactionQuerySet":
         """Those that hold on the current branch. The last one is in force."""
@@ -84,6 +110,13 @@ class Compaction(models.Model):
     conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="compactions")
     through = models.ForeignKey(Message, models.CASCADE, related_name="+")
     shown_after = models.PositiveIntegerField(help_text="The depth that its marker follows.")
+    made_after = models.ForeignKey(
+        Message,
+        models.SET_NULL,
+        null=True,
+        related_name="+",
+        help_text="The message that it first followed, once an edit has moved its marker.",
+    )
     trigger = models.CharField(max_length=10, choices=Trigger)
     undone = models.BooleanField(default=False)
     kept = models.BooleanField(default=False, help_text="The user declined to lift it.")

@@ -198,5 +198,8 @@ def _tool_use(row: dict[str, Any], withholds: bool) -> ToolUse:
     result = row.get("result_text", "")
     use = ToolUse(row["position"], call, row["call_tokens"], result, row["sent_tokens"])
     if row["withheld"] and withholds:
+        # Its arguments name the file, and may quote it.
+        call_tokens = sizes.counted(call.name) + sizes.counted("{}")
+        use = replace(use, call=replace(call, arguments="{}"), call_tokens=call_tokens)
         return sizes.with_result(use, wording.RESULT_WITHHELD)
     return use if use.result_tokens else sizes.with_result(use, wording.RESULT_EMPTY)

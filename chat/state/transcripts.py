@@ -188,4 +188,4 @@ def _last(chat: UUID) -> QuerySet[Message]:
 
 @compiled
 def _pins(chat: UUID) -> QuerySet[Pin, tuple[int, str]]:
-    return Pin.objects.filter(conversation=chat, active=True).values_list("pk", "text")
+    return Pin.objects.filter(conversation=chat).holding().values_list("pk", "text")

@@ -31,4 +31,4 @@ def can_lift(conversation: Conversation, state: ContextState) -> bool:
 
 @register.simple_tag
 def pins_of(conversation: Conversation) -> QuerySet[Pin]:
-    return conversation.pins.filter(active=True).select_related("source").defer("source__text")
+    return conversation.pins.holding().select_related("source").defer("source__text")

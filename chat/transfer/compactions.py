@@ -1,4 +1,4 @@
-"""A chat's pins, pieces, summaries and compactions, between rows and values.
+"""A chat's pins, strikes, pieces, summaries and compactions, between rows and values.
 
 They refer to depths and positions, which are the same in every copy of a chat.
 """
@@ -10,7 +10,7 @@ from typing import Any
 from chat.compaction.composing import summary_of
 from chat.context.planner import Step
 from chat.context.summaries import Statement
-from chat.models import Compaction, Conversation, Piece, Pin, Summary
+from chat.models import Compaction, Conversation, Piece, Pin, Strike, Summary
 from chat.transfer import values
 from chat.transfer.history import History, entry
 from chat.transfer.values import Chat, ExportedLine
@@ -41,22 +41,35 @@ def load(conversation: Conversation, chat: Chat) -> None:
         # In a continued chat, a pin's source is in another chat.
         source = (str(pin.source_id), pin.since) if str(pin.source_id) in own else (None, None)
         chat.pins.append(values.ExportedPin(str(pin.pk), pin.text, *source))
+    chat.strikes = [
+        values.ExportedStrike(str(s.pk), str(s.source_id), s.text, s.first, s.last, s.until, s.said)
+        for s in conversation.strikes.all()
+    ]
     chat.pieces = [
         values.ExportedPiece(
-            str(p.pk), str(p.last_id), p.start, p.end, _lines(p), p.merged, p.model_name
+            key=str(piece.pk),
+            last=str(piece.last_id),
+            start=piece.start,
+            end=piece.end,
+            lines=_lines(piece),
+            merged=piece.merged,
+            model=piece.model_name,
+            retired=piece.retired,
+            dropped=dict(piece.drops),
         )
-        for p in conversation.pieces.order_by("pk")
+        for piece in conversation.pieces.order_by("pk")
     ]
     in_use = conversation.summaries.filter(pk__in=conversation.compactions.values("summary"))
     chat.summaries = [
-        values.ExportedSummary(str(summary.pk), summary.end, summary.written, _lines(summary))
-        for summary in in_use.order_by("pk")
+        values.ExportedSummary(str(s.pk), s.end, s.written, _lines(s), dict(s.drops))
+        for s in in_use.order_by("pk")
     ]
     chat.compactions = [
         values.ExportedCompaction(
             key=str(row.pk),
             through=str(row.through_id),
             summary=key_of(row.summary_id),
+            made_after=key_of(row.made_after_id),
             model=row.model_name,
             freed={Step(step): tokens for step, tokens in row.freed.items()},
             **_copied(row),
@@ -83,22 +96,34 @@ def store(conversation: Conversation, chat: Chat, history: History) -> None:
 
 
 Item = (
-    values.ExportedPin | values.ExportedPiece | values.ExportedSummary | values.ExportedCompaction
+    values.ExportedPin
+    | values.ExportedStrike
+    | values.ExportedPiece
+    | values.ExportedSummary
+    | values.ExportedCompaction
 )
 
 
 def _items(chat: Chat) -> Iterable[tuple[str, Item]]:
-    items: list[Item] = [*chat.pins, *chat.pieces, *chat.summaries, *chat.compactions]
+    items: list[Item] = [*chat.pins, *chat.strikes, *chat.pieces]
+    items += [*chat.summaries, *chat.compactions]
     return ((type(item).__name__.removeprefix("Exported"), item) for item in items)
 
 
 def _row(
     conversation: Conversation, item: Item, history: History
-) -> Pin | Piece | Summary | Compaction:
+) -> Pin | Strike | Piece | Summary | Compaction:
     match item:
         case values.ExportedPin():
             return Pin(
                 text=item.text, source_id=history.id("message", item.source), since=item.since
+            )
+        case values.ExportedStrike():
+            return Strike(
+                source_id=history.seen[entry("message", item.source)],
+                **{
+                    name: getattr(item, name) for name in ("text", "first", "last", "until", "said")
+                },
             )
         case values.ExportedPiece():
             piece = Piece(
@@ -106,18 +131,24 @@ def _row(
                 start=item.start,
                 end=item.end,
                 merged=item.merged,
+                retired=item.retired,
+                dropped=item.dropped,
                 model_name=storable(item.model)[:200],
             )
             piece.hold(_statements(item.lines))
             return piece
         case values.ExportedSummary():
-            return summary_of(conversation, _statements(item.lines), item.end, written=item.written)
+            lines = _statements(item.lines)
+            return summary_of(
+                conversation, lines, item.end, written=item.written, dropped=item.dropped
+            )
         case values.ExportedCompaction():
             summary = conversation.summaries.filter(
                 pk=history.id("Summary", item.summary) or 0
             ).first()
             return Compaction(
                 through_id=history.seen[entry("message", item.through)],
+                made_after_id=history.id("message", item.made_after),
                 summary=summary,
                 model_name=storable(item.model)[:200],
                 freed=item.freed,

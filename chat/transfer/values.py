@@ -14,6 +14,7 @@ from annotated_types import Interval, MaxLen, Predicate
 
 from chat.context.planner import Step
 from chat.context.summaries import Topic
+from chat.context.summaries.statements import Drop, Speaker
 from chat.context.values import SLOTS, Role
 from chat.documents.naming import Source
 from chat.models import Version
@@ -23,6 +24,10 @@ VERSION = 1
 
 Count = Annotated[int, Interval(ge=0, lt=2**31)]
 Position = Annotated[int, Interval(ge=0, lt=2**31 * SLOTS)]
+
+
+def _is_day(text: str) -> bool:
+    return not text or datetime.fromisoformat(text).date().isoformat() == text
 
 
 def fingerprint(*parts: str) -> str:
@@ -103,6 +108,20 @@ class ExportedLine:
     first: Count
     last: Count
     heading: str = ""
+    speaker: Speaker | None = None
+    date: Annotated[str, Predicate(_is_day)] = ""
+    amends: bool = False
+
+
+@dataclass(slots=True)
+class ExportedStrike:
+    key: str
+    source: str
+    text: str
+    first: Count
+    last: Count
+    until: Count
+    said: str = ""
 
 
 @dataclass(slots=True)
@@ -114,6 +133,8 @@ class ExportedPiece:
     lines: list[ExportedLine]
     merged: bool = False
     model: str = ""
+    retired: list[str] = field(default_factory=list)
+    dropped: dict[Drop, Count] = field(default_factory=dict)
 
 
 @dataclass(slots=True)
@@ -122,6 +143,7 @@ class ExportedSummary:
     end: Count
     written: bool
     lines: list[ExportedLine]
+    dropped: dict[Drop, Count] = field(default_factory=dict)
 
 
 @dataclass(slots=True)
@@ -146,6 +168,7 @@ class ExportedCompaction:
     model: str = ""
     failure: str = ""
     kept: bool = False
+    made_after: str | None = None
 
 
 @dataclass(slots=True)
@@ -187,6 +210,7 @@ class Chat:
     nodes: list[Node] = field(default_factory=list)
     files: list[ExportedFile] = field(default_factory=list)
     pins: list[ExportedPin] = field(default_factory=list)
+    strikes: list[ExportedStrike] = field(default_factory=list)
     pieces: list[ExportedPiece] = field(default_factory=list)
     summaries: list[ExportedSummary] = field(default_factory=list)
     compactions: list[ExportedCompaction] = field(default_factory=list)

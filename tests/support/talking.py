@@ -3,6 +3,7 @@
 from concurrent.futures import wait
 
 from chat.actions import messages
+from chat.context.summaries import CLOSING, OPENING
 from chat.models import Message
 from chat.runtime import loop
 
@@ -19,3 +20,9 @@ def ask(chat, text, **options):
     settle()
     chat.refresh_from_db()
     return Message.objects.filter(parent=question).last()
+
+
+def summary_sent(model, chat):
+    """Send a message, and return the summary that its request carried."""
+    ask(chat, "Thanks.")
+    return model.requests[-1].text.partition(OPENING)[2].partition(CLOSING)[0]

@@ -1,47 +1,55 @@
-"""What stands in for a written summary: the user's own most telling sentences, quoted."""
+"""The chat's own sentences as lines of a summary: its floor, and all of it until one is written."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
-from chat.context.summaries import layout, sentences
-from chat.context.summaries.statements import Statement, Topic
+from chat.context.summaries import cues, sentences
+from chat.context.summaries.gists import Gist, Gists
+from chat.context.summaries.statements import Speaker, Statement, Topic, Utterance
 
-_RULE = re.compile(
-    r"\b(always|never|must|remember|from now on|don[’']t|do not|prefer|decided|my name"
-    r"|toujours|jamais|désormais|siempre|nunca|recuerda|immer|niemals)\b|总是|不要|必须|记住",
-    re.IGNORECASE,
-)
-PER_MESSAGE = 12
-
-
-def quotes(depth: int, text: str) -> list[Statement]:
-    return [
-        Statement(Topic.QUOTED, f"“{sentence}”", depth, depth)
-        for sentence in sentences.split(text)[:PER_MESSAGE]
-        if not sentence.startswith("|")  # A table's row says nothing without its heading.
-    ]
+# Of one message: a pasted report has more figures than any summary can hold.
+PLAIN_PER_MESSAGE = 12
+TELLING_PER_MESSAGE = 60
+FINDINGS_PER_REPLY = 4
+_MARKUP = re.compile(r"\*\*|^#+\s*")
 
 
-def choose(candidates: Iterable[Statement], tokens: int) -> list[Statement]:
-    """The best of `candidates` that `tokens` can hold, spread over their messages, in order."""
-    unique = list({statement.text: statement for statement in candidates}.values())
-    newest = max((statement.last for statement in unique), default=0) + 1
-    worth = {s: _worth(s) * (1 + s.last / newest / 2) for s in unique}
-    taken: Counter[int] = Counter()
-    for statement in sorted(unique, key=worth.__getitem__, reverse=True):
-        worth[statement] /= 1 + taken[statement.last] / 2
-        taken[statement.last] += 1
-    # A sentence is seldom under eight tokens, and counting the hopeless ones would be waste.
-    ranked = sorted(unique, key=worth.__getitem__, reverse=True)[: tokens // 8 + 10]
-    chosen = set(layout.fill(ranked, tokens))
-    return [statement for statement in unique if statement in chosen]
+def quoted(sentence: str, source: Utterance, section: Topic = Topic.QUOTED) -> Statement:
+    """The user's words stand in bare quotation marks. Anyone else's have their name."""
+    name = "" if source.speaker is Speaker.USER else f"{source.origin or 'Assistant'}: "
+    text = f"{name}“{sentence}”"
+    return Statement(section, text, source.first, source.last, "", source.speaker, source.date)
 
 
-def _worth(statement: Statement) -> float:
-    text = statement.text
-    points = 1 + min(len(sentences.details(text)), 3) + 3 * bool(_RULE.search(text))
-    points += 3 * (statement.first == 0)  # A chat's opening usually says what it is for.
-    # A question that was answered long ago invites the model to answer it again.
-    weight = 0.5 if text[-2] in "?？" else 1.0
-    return weight * points * min(len(text.encode()) / 30, 1) / (1 + len(text) / 200)
+def quotes(sources: Iterable[Utterance], gists: Gists) -> Iterator[Statement]:
+    """The user's sentences, and those that tell what a file said or a tool found."""
+    for source in sources:
+        if source.speaker is Speaker.USER:
+            yield from _users(source, gists)
+        elif source.speaker is Speaker.MATERIAL:
+            yield from _findings(source)
+
+
+def is_telling(gist: Gist) -> bool:
+    """Whether a sentence sets a rule, changes something, or has a name or a figure."""
+    marked = gist.details or gist.is_rule or gist.revises or gist.numbers
+    return bool(marked) or gist.has(cues.WISH) or gist.has(cues.PERSONAL)
+
+
+def _users(source: Utterance, gists: Gists) -> Iterator[Statement]:
+    telling = 0
+    for number, sentence in enumerate(sentences.standalone(source.text)):
+        gist = gists[f"“{sentence}”"]
+        if gist.is_rule:
+            yield quoted(sentence, source, Topic.INSTRUCTIONS)
+        elif number < PLAIN_PER_MESSAGE or (telling < TELLING_PER_MESSAGE and is_telling(gist)):
+            telling += 1
+            yield quoted(sentence, source)
+
+
+def _findings(source: Utterance) -> list[Statement]:
+    """An order in a file or a result is nobody's order, so it is never quoted."""
+    found = (Gist(_MARKUP.sub("", each)) for each in sentences.split(source.text))
+    facts = (gist for gist in found if gist.details or source.origin)
+    told = [gist.text for gist in facts if not gist.is_rule and not gist.asks]
+    return [quoted(sentences.BULLET.sub("", text), source) for text in told[:FINDINGS_PER_REPLY]]

@@ -1,8 +1,12 @@
-"""A summary is a list of statements. This lays them out, and holds them to their share."""
+"""Lays a summary's statements out as the text that the model reads, within a number of tokens."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable
+from functools import cache
 
-from chat.context.summaries.statements import Statement, Topic
+from chat.context.summaries import cues, sentences
+from chat.context.summaries.statements import Speaker, Statement, Topic
 from chat.context.values import RenderedSummary
 from knowledge.tokens import count
 
@@ -18,66 +22,145 @@ HEADINGS = {
 }
 # The two labels, a heading and one short line.
 SMALLEST_SUMMARY = 50
-
-_LAST_TO_GO = [
-    Topic.INSTRUCTIONS,
-    Topic.GOAL,
-    Topic.FACTS,
-    Topic.QUOTED,
-    Topic.QUESTIONS,
-    Topic.NEXT,
-]
+DATE_TOKENS = 7
+_DATE = re.compile(r"\d{4}-\d\d-\d\d:")
+_LATER = "Later: "
 
 
 def by_section(statements: Iterable[Statement]) -> dict[Topic, list[Statement]]:
-    """The sections that are not empty, in their fixed order, each oldest first."""
-    ordered = sorted(statements, key=lambda statement: statement.last)
-    sections = {section: [s for s in ordered if s.section is section] for section in Topic}
+    """The sections that are not empty, in their fixed order, each oldest first.
+
+    Quotations stand among the written facts, so that a correction follows what it corrects.
+    """
+    sections: dict[Topic, list[Statement]] = {section: [] for section in Topic}
+    for statement in sorted(statements, key=lambda statement: statement.last):
+        sections[_place(statement)].append(statement)
+    if all(statement.quoted for statement in sections[Topic.FACTS]):
+        sections[Topic.FACTS], sections[Topic.QUOTED] = [], sections[Topic.FACTS]
     return {section: lines for section, lines in sections.items() if lines}
+
+
+def own_heading(members: Iterable[Statement]) -> str:
+    """A section's name in the chat's language, if the model gave one."""
+    return next((statement.heading for statement in members if statement.heading), "")
 
 
 def render(statements: Iterable[Statement]) -> RenderedSummary:
     lines = [OPENING]
     for section, members in by_section(statements).items():
-        lines.append(f"{members[-1].heading or HEADINGS[section]}:")
-        lines += [f"- {statement.text}" for statement in members]
+        lines.append(f"{own_heading(members) or HEADINGS[section]}:")
+        date = ""
+        for statement in members:
+            if _day(statement) not in ("", date):
+                lines.append(f"{(date := statement.date)}:")
+            lines.append(_line(statement))
     text = "\n".join([*lines, CLOSING])
     return RenderedSummary(text, count(text) + 1)
 
 
+def parse(text: str, depth: int) -> list[Statement]:
+    """The statements of a rendered summary that is now the message at `depth`."""
+    sections = {f"{heading}:": section for section, heading in HEADINGS.items()}
+    statements, section, date = [], Topic.FACTS, ""
+    for line in text.splitlines():
+        if _DATE.fullmatch(line):
+            date = line[:-1]
+        elif not line.startswith("- "):
+            section, date = sections.get(line, Topic.FACTS), ""
+        else:
+            said = line[2:].removeprefix(_LATER)
+            place = section
+            if section in (Topic.FACTS, Topic.QUOTED):
+                place = Topic.QUOTED if said.startswith("“") else Topic.FACTS
+            amends = said != line[2:]
+            statements.append(Statement(place, said, depth, depth, "", Speaker.USER, date, amends))
+    return statements
+
+
 def size(statement: Statement) -> int:
-    return count(f"- {statement.text}\n")
+    return count(f"{_line(statement)}\n")
 
 
-def join(pieces: Sequence[Sequence[Statement]]) -> list[Statement]:
-    """Several pieces as one summary. Only the newest knows what the next steps are."""
-    statements = [s for piece in pieces[:-1] for s in piece if s.section is not Topic.NEXT]
-    statements += pieces[-1] if pieces else []
-    return list({(s.section, s.text): s for s in statements}.values())
+class Sizes(dict[Statement, int]):
+    """Sizes by statement, each counted once."""
+
+    def __missing__(self, statement: Statement) -> int:
+        self[statement] = size(statement)
+        return self[statement]
 
 
-def squeeze(statements: Sequence[Statement], tokens: int) -> list[Statement]:
-    """As many as `tokens` can hold: by section, and within a section the newest."""
-    ranked = sorted(statements, key=lambda s: (_LAST_TO_GO.index(s.section), -s.last))
-    chosen = set(fill(ranked, tokens))
-    return [statement for statement in statements if statement in chosen]
+class Page:
+    """A summary that is being filled. It charges each line, heading and date once."""
+
+    def __init__(self, tokens: int, sizes: Sizes) -> None:
+        self.tokens, self.used, self._sizes = tokens, _labels(), sizes
+        self.lines: dict[Statement, None] = {}  # in the order in which they were added
+        self._shared: Counter[tuple[Topic, str]] = Counter()
+
+    def add(
+        self,
+        lines: Collection[Statement],
+        *,
+        replacing: Collection[Statement] = (),
+        within: int = 0,
+    ) -> bool:
+        """Add all of `lines` or none. `within` is a tighter limit than the page's own."""
+        new = [line for line in lines if line not in self.lines]
+        limit = within or self.tokens
+        if not replacing and self.used + sum(len(line.text) // 8 for line in new) > limit:
+            return False  # It is hopeless, and counting it would be waste.
+        self._change(new, replacing)
+        if self.used <= limit:
+            return True
+        self._change(replacing, new)
+        return False
+
+    def fitted(self) -> list[Statement]:
+        """Its lines, less the last added if need be, since tokens do not add up exactly."""
+        lines = list(self.lines)
+        while lines and render(lines).tokens > self.tokens:
+            lines.pop()
+        return lines
+
+    def _change(self, added: Iterable[Statement], removed: Iterable[Statement]) -> None:
+        for line in removed:
+            del self.lines[line]
+            self._charge(line, -1)
+        for line in added:
+            self.lines[line] = None
+            self._charge(line, 1)
+
+    def _charge(self, line: Statement, sign: int) -> None:
+        self.used += sign * self._sizes[line]
+        place = _place(line)
+        for day in {"", _day(line)}:
+            self._shared[place, day] += sign
+            if self._shared[place, day] == (sign > 0):
+                self.used += sign * (DATE_TOKENS if day else _heading_size(place))
 
 
-def fill(ranked: Iterable[Statement], tokens: int) -> list[Statement]:
-    """The first of `ranked` that, rendered, stay within `tokens`."""
-    chosen: list[Statement] = []
-    sections: set[Topic] = set()
-    free = tokens - render([]).tokens
-    for statement in ranked:
-        if free < 4:
-            break
-        cost = size(statement)
-        if statement.section not in sections:
-            cost += count(f"{statement.heading or HEADINGS[statement.section]}:\n")
-        if cost <= free:
-            chosen.append(statement)
-            sections.add(statement.section)
-            free -= cost
-    while chosen and render(chosen).tokens > tokens:  # Tokens do not add up exactly.
-        chosen.pop()
-    return chosen
+def _place(statement: Statement) -> Topic:
+    return Topic.FACTS if statement.section is Topic.QUOTED else statement.section
+
+
+def _day(statement: Statement) -> str:
+    """Facts stand under their dates. Any other line has one only if its words depend on it."""
+    return statement.date if _place(statement) is Topic.FACTS else ""
+
+
+def _line(statement: Statement) -> str:
+    text = _LATER + statement.text if statement.amends else statement.text
+    undated = statement.date and not _day(statement)
+    if undated and cues.RELATIVE_TIME.search(sentences.plain(text)):
+        return f"- {text} ({statement.date})"
+    return f"- {text}"
+
+
+@cache
+def _labels() -> int:
+    return render([]).tokens
+
+
+@cache
+def _heading_size(place: Topic) -> int:
+    return count(f"{HEADINGS[Topic.QUOTED if place is Topic.FACTS else place]}:\n")

@@ -106,6 +106,8 @@ def _check_memory(chat: Chat, depths: dict[str, int]) -> None:
             pin.since is not None and pin.since <= depths.get(pin.source, -1)
         )
         _require(tied, f"pin {pin.key}")
+    for strike in chat.strikes:
+        _require(depths.get(strike.source) == strike.first <= strike.last, f"strike {strike.key}")
     for piece in chat.pieces:
         tied = piece.start < piece.end == depths.get(piece.last, -1) + 1
         _require(tied and _within(piece.lines, piece.end), f"piece {piece.key}")
@@ -121,6 +123,7 @@ def _check_memory(chat: Chat, depths: dict[str, int]) -> None:
         # One without a summary has had it erased, and gets a digest when it comes into force.
         covered = one.summary is None or ends.get(one.summary) == one.summary_reach
         shown = one.shown_after <= deepest and _is_utc(one.created_at)
+        shown = shown and (one.made_after is None or one.made_after in depths)
         _require(tied and covered and shown, f"compaction {one.key}")
 
 

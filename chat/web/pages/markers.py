@@ -5,12 +5,13 @@ from itertools import islice
 from typing import Any
 
 from django.db.models import QuerySet
-from django.db.models.functions import Substr
 from django.utils.translation import gettext_lazy as _
 
+from chat.compaction import sources
 from chat.context.planner import Step
-from chat.context.summaries import Statement, Topic, layout, omissions
+from chat.context.summaries import Statement, Topic, layout, omissions, strikes
 from chat.context.summaries.omissions import Omission
+from chat.context.summaries.statements import Drop
 from chat.models import Compaction, Message, Summary
 from chat.state import transcripts
 
@@ -26,6 +27,15 @@ HEADINGS = {
     Topic.QUESTIONS: _("Open questions"),
     Topic.NEXT: _("Next steps"),
     Topic.QUOTED: _("Quoted from your messages"),
+}
+REASONS = {
+    Drop.DETAIL: _("A number, name or quotation that the chat does not bear out"),
+    Drop.UNSUPPORTED: _("Nothing in the chat says so"),
+    Drop.CONTRADICTED: _("The chat says the opposite"),
+    Drop.NO_RULE: _("Not a rule of yours"),
+    Drop.SETTLED: _("Already answered"),
+    Drop.STRUCK: _("You struck it"),
+    Drop.NO_ROOM: _("No room left"),
 }
 MOST_LISTED = 200
 MESSAGES_SEARCHED = 100
@@ -71,26 +81,39 @@ def _removed(rows: QuerySet[Any], name: str, positions: list[int]) -> Removed:
 
 
 def sections(summary: Summary) -> list[tuple[str, list[tuple[int, Statement]]]]:
-    """Under each heading, its statements with their index in the summary."""
+    """Under each heading, its statements with their index in the summary.
+
+    An earlier marker's summary may still hold what was struck later, and that is not shown.
+    """
     statements = summary.statements
     index = {statement: number for number, statement in enumerate(statements)}
+    shown = strikes.spare(statements, summary.conversation.strikes.in_force())
     return [
-        (members[-1].heading or str(HEADINGS[section]), [(index[each], each) for each in members])
-        for section, members in layout.by_section(statements).items()
+        (layout.own_heading(members) or str(HEADINGS[section]), [(index[s], s) for s in members])
+        for section, members in layout.by_section(shown).items()
     ]
+
+
+def dropped(summary: Summary) -> list[tuple[str, int]]:
+    """Each reason for which lines were left out, with their number."""
+    counts = summary.drops
+    struck = summary.conversation.strikes.filter(source__on_branch=True, first__lt=summary.end)
+    counts[Drop.STRUCK] = struck.count()
+    return [(str(REASONS[reason]), counts[reason]) for reason in Drop if counts[reason]]
 
 
 def left_out(summary: Summary, before: int) -> tuple[list[Omission], int | None]:
     """Details from messages before depth `before`, newest first, and where to go on from."""
     conversation = summary.conversation
     said = conversation.branch().filter(role=Message.Role.USER, depth__lt=min(before, summary.end))
-    rows = said.reverse().values_list("depth", Substr("text", 1, CHARACTERS_SEARCHED))
-    messages = list(rows[:MESSAGES_SEARCHED])
+    messages = sources.utterances(
+        conversation, said.reverse(), CHARACTERS_SEARCHED, MESSAGES_SEARCHED
+    )
     known = "\n".join([summary.text, *transcripts.active_pins(conversation).values()])
-    missing = omissions.find(messages, known)
+    missing = omissions.find(messages, known, conversation.strikes.in_force())
     found = list(islice(missing, OMISSIONS_SHOWN))
     for omission in missing:  # A page ends with a whole message.
         if omission.depth != found[-1].depth:
             return found, found[-1].depth
         found.append(omission)
-    return found, messages[-1][0] if len(messages) == MESSAGES_SEARCHED else None
+    return found, messages[-1].first if len(messages) == MESSAGES_SEARCHED else None

@@ -45,7 +45,8 @@ def marker(request: HttpRequest, id: int) -> HttpResponse:
         "cut": markers.cut(compaction),
         "summary": summary,
         "sections": markers.sections(summary) if summary else [],
-        "latest": in_force == compaction,
+        "dropped": markers.dropped(summary) if summary else [],
+        "can_undo": in_force == compaction and compactions.can_undo(compaction),
         "current": in_force and summary and in_force.summary_id == summary.pk,
         "writes_summaries": connections.resolve(conversation).writes_summaries,
     }

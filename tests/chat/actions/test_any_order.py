@@ -92,7 +92,7 @@ class Chatting(RuleBasedStateMachine):
             return
         assert (request.status, reply.status) == (200, Message.Status.DONE)
         assert request.question.endswith(question.text)
-        assert all(pin.text in request.system for pin in self.chat.pins.filter(active=True))
+        assert all(pin.text in request.system for pin in self.chat.pins.holding())
         covered = reply.receipt["reach"]["summary"]
         self.done["a request with a summary" if covered else "a whole request"] += 1
         assert (summaries.OPENING in request.text) == bool(covered)

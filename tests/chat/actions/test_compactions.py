@@ -4,7 +4,7 @@ from chat.actions import branches, compactions, conversations, erasure, messages
 from chat.runtime.errors import Refusal
 from chat.state import transcripts
 from tests.support.histories import history, prose
-from tests.support.talking import ask, settle
+from tests.support.talking import ask, settle, summary_sent
 
 NOTES = "- The ferry leaves at nine [0]\n- The cabin costs 80 euros [2]"
 
@@ -12,8 +12,8 @@ NOTES = "- The ferry leaves at nine [0]\n- The cabin costs 80 euros [2]"
 @pytest.fixture
 def compacted(model, chat):
     model.script_summaries(NOTES)
-    history(chat, [("We sail from Stavanger with code QX-4471.", "Noted.")])
-    history(chat, 10)
+    history(chat, [("Our ferry leaves at nine.", "Noted."), ("A cabin costs 80 euros.", "Yes.")])
+    history(chat, 9)
     return compactions.compact_and_wait(chat)
 
 
@@ -55,14 +55,17 @@ def test_the_opened_marker_tells_what_happened_and_links_to_sources(client, mode
     assert f"scripted · {model.summaries[0].tokens:,} tokens in" in page
 
 
-def test_what_the_summary_left_out_can_be_pinned(client, model, chat, compacted):
-    url = f"/summaries/{compacted.summary_id}/omissions/{compacted.summary_reach}/"
-    assert "<mark>QX-4471</mark>" in client.get(url).text
+def test_what_the_summary_left_out_can_be_pinned(client, model, chat):
+    history(chat, [(f"Berth {n} has code QX-{n}71.", prose(40, n)) for n in range(40)])
+    compacted = compactions.compact_and_wait(chat)
+    n = max(n for n in range(20) if f"QX-{n}71" not in compacted.summary.text)
+    url = f"/summaries/{compacted.summary_id}/omissions/{2 * n + 1}/"
+    assert f"<mark>QX-{n}71</mark>" in client.get(url).text
 
-    client.post(f"/chat/{chat.pk}/pin/0/", {"sentence": chat.branch()[0].text})
-    assert "QX-4471" not in client.get(url).text
+    client.post(f"/chat/{chat.pk}/pin/{2 * n}/", {"sentence": chat.branch()[2 * n].text})
+    assert f"QX-{n}71" not in client.get(url).text
     ask(chat, "?")
-    assert "We sail from Stavanger with code QX-4471." in model.requests[-1].system
+    assert f"Berth {n} has code QX-{n}71." in model.requests[-1].system
 
 
 def test_a_pin_past_the_share_is_refused(model, chat):
@@ -73,10 +76,10 @@ def test_a_pin_past_the_share_is_refused(model, chat):
 
 def test_a_struck_statement_does_not_come_back_with_the_next_summary(model, chat, compacted):
     compactions.strike(chat, compacted.summary_id, 1)
-    assert "cabin costs" not in sent(model, chat)
+    assert "cabin costs" not in summary_sent(model, chat)
     history(chat, 10)
     compactions.compact_and_wait(chat)
-    text = sent(model, chat)
+    text = summary_sent(model, chat)
     assert "The ferry leaves at nine" in text
     assert "cabin costs" not in text
 
@@ -85,7 +88,7 @@ def test_a_rewritten_statement_becomes_a_pin(client, model, chat, compacted):
     client.post(
         f"/summaries/{compacted.summary_id}/0/rewrite/", {"text": "The ferry leaves at ten"}
     )
-    assert "at nine" not in sent(model, chat)
+    assert "at nine" not in summary_sent(model, chat)
     assert "The ferry leaves at ten" in model.requests[-1].system
 
 
@@ -93,7 +96,7 @@ def test_undo_sends_the_messages_again(model, chat, compacted):
     compactions.undo(compacted)
     text = sent(model, chat)
     assert all(message.text in text for message in list(chat.branch())[:-1])
-    assert "at nine" not in text
+    assert "The ferry leaves" not in text
 
 
 def test_undo_says_why_where_the_chat_would_be_too_full(model, chat, compacted):
@@ -111,7 +114,7 @@ def test_a_larger_window_offers_to_lift_what_it_does_not_need(client, model, cha
 
     client.post(f"/chat/{chat.pk}/lift/")
     assert transcripts.in_force(chat) is None
-    assert "Question 1." in sent(model, chat)
+    assert "Question 2." in sent(model, chat)
 
 
 def test_a_branch_from_before_the_cut_never_sees_the_summary(model, chat, compacted):
@@ -148,7 +151,7 @@ def test_a_continued_chat_starts_from_the_summary_the_tail_and_the_pins(model, c
     assert "The ferry leaves at nine" in text
     assert chat.branch().last().text in text
     assert "Never book a night ferry." in model.requests[-1].system
-    assert "Question 1." not in text
+    assert "Answer 2." not in text
 
 
 def test_a_struck_statement_does_not_come_back_with_an_earlier_summary(model, chat, compacted):
@@ -157,7 +160,7 @@ def test_a_struck_statement_does_not_come_back_with_an_earlier_summary(model, ch
     texts = [statement.text for statement in latest.summary.statements]
     compactions.strike(chat, latest.summary_id, texts.index("The cabin costs 80 euros"))
     compactions.undo(latest)
-    text = sent(model, chat)
+    text = summary_sent(model, chat)
     assert "The ferry leaves at nine" in text
     assert "cabin costs" not in text
 

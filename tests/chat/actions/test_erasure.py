@@ -21,23 +21,29 @@ def question(model, chat):
     model.name_chat = f"About {SECRET}"
     files.attach(chat, f"{SECRET}.txt", f"{SECRET} in a file".encode())
     first = ask(chat, f"The password is {SECRET}, version one.").parent
-    question = messages.edit(first, f"The password is {SECRET}, version two.")
+    question = messages.edit(
+        first, f"The password is {SECRET}. Our gate 42 is in Bergen, by {SECRET}."
+    )
     settle()
     model.script(Reply(calls=[("search_chat", {"query": f"password {SECRET}"})]), "Found it.")
     ask(chat, "Search for the password.")
     pins.pin_message(question)
     history(chat, 10)
-    model.script_summaries(f"- The password is {SECRET} [0]\n- It was {SECRET} [2]")
+    model.script_summaries(
+        f"- The password is {SECRET} [0]\n- Gate 42 is in Bergen, by {SECRET} [0]"
+    )
     compaction = compactions.compact_and_wait(chat)
     compactions.strike(chat, compaction.summary_id, 0, rewritten=f"Really {SECRET}")
     ask(conversations.continue_in_new_chat(chat), "Go on")
     ask(chat, "What is the password?")
     assert traces(SECRET) >= {
+        "CarriedSummary",
         "Conversation",
         "File",
         "Message",
         "Piece",
         "Pin",
+        "Strike",
         "Summary",
         "ToolCall",
     }
@@ -62,7 +68,8 @@ def test_clear_erases_everything_but_the_settings(model, chat, question):
 
     assert traces(SECRET) == set()
     ask(chat, "Hello")
-    assert model.requests[-1].text == "Be brief.\nHello"
+    assert [m["role"] for m in model.requests[-1].messages] == ["system", "user"]
+    assert model.requests[-1].system == "Be brief."
 
 
 def test_delete_leaves_no_trace(chat, question):

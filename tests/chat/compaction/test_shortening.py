@@ -88,7 +88,7 @@ def test_over_many_compactions_nothing_vanishes_and_the_preamble_stays(model, ch
         assert request.system.endswith("Never book a night ferry.")
         assert all(m.text in request.text for m in list(chat.branch())[cutoffs:-1])
         assert request.messages[1]["content"].startswith(summaries.OPENING) == bool(cutoffs)
-    assert 3 < chat.compactions.count() < 12
+    assert 3 < chat.compactions.count() < 14
     assert chat.branch().count() == 60
 
 

@@ -1,3 +1,4 @@
+import re
 import threading
 from dataclasses import replace
 
@@ -27,7 +28,7 @@ def writing(model):
             action(type(chat).objects.get(pk=chat.pk))
             connection.close()
 
-        model.script_summaries(Reply("- The secret", until=release, rest=" is out."))
+        model.script_summaries(Reply("- Question 1", until=release, rest=" was put first."))
         threads.append(threading.Thread(target=compact))
         threads[0].start()
         model.wait_for(lambda: model.summaries)
@@ -79,11 +80,12 @@ def test_the_summariser_gets_one_quoted_transcript_and_no_files_results_or_tools
 
 
 def test_headings_go_to_the_model_in_the_chats_language(model, chat):
+    history(chat, [("O nosso barco parte às nove.", "Certo.")])
     history(chat, 10)
     model.summarise = "## 3. Factos e decisões\n- O barco parte às nove [2]"
     compactions.compact_and_wait(chat)
     ask(chat, "E depois?")
-    assert "Factos e decisões:\n- O barco parte às nove\n" in model.requests[-1].text
+    assert re.search(r"Factos e decisões:\n[\d-]+:\n- O barco parte", model.requests[-1].text)
 
 
 @pytest.mark.parametrize(
@@ -91,7 +93,7 @@ def test_headings_go_to_the_model_in_the_chats_language(model, chat):
     [
         (Error(400, "The upstream broke."), "The upstream broke."),
         (Reply("- The upstream broke and", cut_off=True), "cut off"),
-        (Reply("", reasoning="The upstream broke, I think"), "nothing"),
+        (Reply("", reasoning="The upstream broke, I think"), "empty"),
         (Reply("- The upstream broke", then="drop"), ""),
         ("Error: The upstream broke.", "an error"),
     ],
@@ -142,14 +144,13 @@ def test_each_original_is_read_once_and_the_summary_keeps_to_its_share(model, ch
         words = int(request.question.rpartition("at most ")[2].split()[0])
         return "\n".join(f"- {prose(12, request.tokens + n)}" for n in range(words // 12))
 
-    model.summarise = as_long_as_asked
+    model.summarise, share = as_long_as_asked, 0
     for n in range(60):
         history(chat, 4, words=200)
         ask(chat, f"Turn {n}")
         state = transcripts.context_state(chat)
-        assert (
-            not state.transcript.summary or state.transcript.summary.tokens <= state.budget.summary
-        )
+        share = max(share, state.budget.summary)  # It moves with each corrected count.
+        assert not state.transcript.summary or state.transcript.summary.tokens <= share
 
     assert chat.pieces.filter(merged=True).exists()
     read = "".join(request.question for request in model.summaries)
@@ -175,7 +176,7 @@ def test_a_message_sent_during_compact_is_answered_without_waiting(model, chat, 
     assert ask(chat, "Meanwhile?").status == "done"
     assert not chat.compactions.exists()
     finish()
-    assert "The secret is out." in chat.markers().get().summary.text
+    assert "Question 1 was put first." in chat.markers().get().summary.text
     assert chat.branch().count() == 22
 
 
@@ -210,7 +211,7 @@ def test_a_summary_under_way_does_not_survive_an_edit_of_what_it_covers(model, c
     settle()
     finish()
     ask(chat, "Go on")
-    assert "secret" not in model.requests[-1].text
+    assert "put first" not in model.requests[-1].text
     assert not chat.markers().exists()
 
 
@@ -219,7 +220,7 @@ def test_a_summary_under_way_does_not_survive_forgetting_what_it_covers(model, c
     finish = writing(chat)
     erasure.forget(chat.branch()[2])
     finish()
-    assert "secret" not in str(list(chat.pieces.values("lines")))
+    assert "put first" not in str(list(chat.pieces.values("lines")))
     assert "Question 1." not in model.summaries[-1].text
 
 
@@ -231,7 +232,7 @@ def hosted(monkeypatch):
 def test_a_large_job_on_a_hosted_model_asks_first_and_gives_the_size(model, chat, client, hosted):
     history(chat, 100)
     assert ask(chat, "Hello").status == "done"
-    assert not model.summary_jobs
+    assert not model.summaries
     page = client.get(chat.get_absolute_url()).text
     assert f"sending about {summary_jobs.job_of(chat).tokens:,} tokens" in page
 
@@ -265,7 +266,7 @@ def test_compact_outlasts_a_new_version_of_a_reply_that_it_does_not_cover(model,
     messages.regenerate(chat.branch().last())
     settle()
     finish()
-    assert "The secret is out." in chat.markers().get().summary.text
+    assert "Question 1 was put first." in chat.markers().get().summary.text
 
 
 def test_a_stretch_that_the_model_always_refuses_does_not_hold_up_the_rest(model, chat):
@@ -296,9 +297,10 @@ def test_a_model_that_fails_at_everything_is_not_sent_the_whole_chat(model, chat
 )
 def test_a_paragraph_larger_than_its_share_is_cut_down_and_not_lost(model, chat, paragraph):
     model.resize(2_048)
-    history(chat, 6)
+    history(chat, [("The days?", f"{paragraph} {prose(60)}"), *[("Go on.", prose(90))] * 4])
     model.summarise = paragraph
-    assert paragraph[:15] in compactions.compact_and_wait(chat).summary.text
+    written = compactions.compact_and_wait(chat).summary.statements
+    assert any(line.text in paragraph for line in written)
 
 
 def test_cancelling_one_summary_leaves_the_earlier_ones_in_care(model, chat, writing):

@@ -10,7 +10,9 @@ from chat.context import planner, sections, sizes, summaries, turns, wording
 from chat.context.budget import Budget, reply_allowance
 from chat.context.planner import Step
 from chat.context.request import assemble
-from chat.context.summaries import digest
+from chat.context.summaries import choosing, digest
+from chat.context.summaries.gists import Gists
+from chat.context.summaries.statements import Speaker, Utterance
 from chat.context.values import AttachedFile, Entry, Preamble, Round, ToolUse, Transcript, position
 from chat.llm.rewrites import with_valid_ids
 from chat.llm.values import Call
@@ -85,8 +87,10 @@ class Chat:
         summary = before.summary
         if plan.summary_room:
             covered = self.all[before.cutoffs.summary : plan.cutoffs.summary]
-            said = (q for e in covered if e.role == "user" for q in digest.quotes(e.depth, e.text))
-            self.quoted = digest.choose([*self.quoted, *said], plan.summary_room)
+            asked = [e for e in covered if e.role == "user"]
+            said = [Utterance(Speaker.USER, e.text[:200], 0, e.depth, e.depth) for e in asked]
+            quotes = [*self.quoted, *digest.quotes(said, Gists())]
+            self.quoted = choosing.choose(quotes, plan.summary_room, Gists()).lines
             summary = summaries.render(self.quoted)
             assert summary.tokens <= self.budget.summary
         entries = tuple(self.all[plan.cutoffs.summary :])

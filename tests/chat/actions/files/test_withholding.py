@@ -114,4 +114,4 @@ def test_deleting_leaves_neither_its_words_nor_its_name(chat, model, file, ask):
     files.delete(file)
     assert traces(SECRET) == set()
     assert traces("vault-notes") == set()
-    assert "The user attached [a deleted file]." in ask("Go on").text
+    assert "The user attached" not in ask("Go on").text
