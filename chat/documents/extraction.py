@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt
 from chat.documents import cues
 
 MOST_CHARACTERS = 400_000  # of a message
+REQUEST_CHARACTERS = 600  # How much of the request for a document is read.
 MOST_CANDIDATES = 12  # in a message
 # Sizes are in bytes of UTF-8, which follow the amount said across scripts better than characters.
 SMALLEST_CODE = 200

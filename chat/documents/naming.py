@@ -96,6 +96,11 @@ def name(found: Candidate, request: str) -> Name:
     return Name(_tidy(found.text) or "…", Source.OPENING)
 
 
+def better(old: Name, new: Name) -> Name:
+    """A heading or a file name follows the newest version. Other names stay with the first."""
+    return new if new.source >= max(old.source, Source.HEADING) else old
+
+
 def file_name(name: str, language: str, *, code: bool) -> str:
     """The name under which a version is downloaded."""
     if FILE_NAME.fullmatch(name):

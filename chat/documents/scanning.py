@@ -14,7 +14,7 @@ from django.db.models.functions import Substr
 
 from chat.documents import chaining, cues, extraction, naming, references, storing
 from chat.documents.chaining import Link
-from chat.documents.extraction import Candidate, Standing
+from chat.documents.extraction import REQUEST_CHARACTERS, Candidate, Standing
 from chat.documents.history import histories
 from chat.documents.values import Arrival, Fingerprint, Known
 from chat.models import Conversation, DocumentScan, Message, Version
@@ -26,7 +26,6 @@ Status = Message.Status
 BATCH = 100
 KNOWN_VERSIONS = 100  # A new span is compared with the latest of these, and with its namesakes.
 UNLISTED_MESSAGES = 40  # The first version of a revision is looked for in the latest of these.
-REQUEST_CHARACTERS = 600
 REJECTED_WITHIN = 4  # messages
 
 

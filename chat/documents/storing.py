@@ -1,6 +1,7 @@
 """Writes documents and versions. Call these with the chat locked."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
+from functools import reduce
 
 from django.db.models import Q, QuerySet
 
@@ -8,12 +9,14 @@ from chat.documents import extraction, naming
 from chat.documents.chaining import Link
 from chat.documents.extraction import Candidate, Standing
 from chat.documents.history import histories
-from chat.documents.naming import Source
+from chat.documents.naming import Name, Source
 from chat.documents.values import Arrival, Fingerprint
 from chat.models import Conversation, Document, DocumentScan, Enclosure, Message, Version
 from chat.models.spoken import spoken
 from chat.runtime import events
 from knowledge import tokens
+
+NAMED_FROM = 5  # the latest versions, besides the first
 
 
 def arrival(found: Candidate, request: str) -> Arrival:
@@ -32,7 +35,9 @@ def add(conversation: Conversation, message: Message, new: Arrival, link: Link |
             amends = _amended(document, message)
         else:
             document.versions.filter(marked=True).update(marked=False)
-            _offer_name(document, new.name)
+            _set_name(
+                document, naming.better(Name(document.name, Source(document.naming)), new.name)
+            )
     return document.versions.create(
         conversation=conversation,
         message=message,
@@ -55,22 +60,26 @@ def reject(versions: Collection[Version], by: Message) -> None:
 
 def name_anew(document: Document) -> None:
     """Name it from the versions that it has now, unless the user has named it."""
-    if document.naming == Source.USER:
-        return
-    versions = list(
-        document.versions.filter(amends=None).select_related("message").order_by("depth")
-    )
-    ids = {pk for each in versions for pk in (each.message_id, each.message.parent_id) if pk}
-    said = {pk: each.text for pk, each in spoken(ids).items()}
-    for number, version in enumerate(versions):
-        pasted = version.message.role == Message.Role.USER
-        text = said[version.message_id]
-        request = "" if pasted else said.get(version.message.parent_id or 0, "")
-        words = text[version.start : version.end]
+    if document.naming != Source.USER:
+        versions = list(document.versions.filter(amends=None).order_by("depth"))
+        _set_name(document, derived_name([*versions[:1], *versions[1:][-NAMED_FROM:]]))
+
+
+def derived_name(versions: Sequence[Version]) -> Name:
+    """The name that these versions, oldest first, and the requests for them suggest."""
+    replies = Message.objects.filter(pk__in=[each.message_id for each in versions])
+    requests = dict(replies.filter(role=Message.Role.ASSISTANT).values_list("pk", "parent__text"))
+    said = spoken([each.message_id for each in versions])
+    names = []
+    for version in versions:
+        text, request = said[version.message_id].text, requests.get(version.message_id) or ""
+        words, request = text[version.start : version.end], request[: extraction.REQUEST_CHARACTERS]
+        spans = extraction.candidates(text, request, pasted=version.message_id not in requests)
         plain = Candidate(version.start, version.end, words, version.kind, Standing.DOCUMENT)
-        spans = extraction.candidates(text, request, pasted=pasted)
-        name = naming.name(next((each for each in spans if each.text == words), plain), request)
-        _offer_name(document, name, replacing=not number)
+        names.append(
+            naming.name(next((each for each in spans if each.text == words), plain), request)
+        )
+    return reduce(naming.better, names)
 
 
 def forget(message_ids: Collection[int]) -> None:
@@ -115,9 +124,6 @@ def _amended(document: Document, message: Message) -> Version:
     return document.versions.filter(amends=None, depth__lte=message.depth).latest("depth")
 
 
-def _offer_name(document: Document, name: naming.Name, *, replacing: bool = False) -> None:
-    """A heading or a file name follows the newest version. Other names stay with the first."""
-    newer = name.source == document.naming >= Source.HEADING
-    if replacing or newer or name.source > max(document.naming, Source.INTRODUCTION):
-        document.name, document.naming = name.text, name.source
-        document.save(update_fields=["name", "naming"])
+def _set_name(document: Document, name: Name) -> None:
+    document.name, document.naming = name.text, name.source
+    document.save(update_fields=["name", "naming"])
