@@ -37,6 +37,7 @@ def mark_current(version: Version) -> None:
         siblings = history.document.versions
         siblings.filter(marked=True).update(marked=False)
         siblings.filter(pk=version.pk).update(marked=True, rejected_by=None)
+        storing.name_anew(history.document)
         _stage(version.conversation, version.message_id, version)
 
 

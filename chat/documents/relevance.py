@@ -28,6 +28,7 @@ WEIGHTS = {
     "latest": 0.7,
     "definite": 0.7,
     "errand": 1.0,
+    "another": -2.0,  # it asks for something new
     "terse": -1.3,
     "long": -4.0,  # many words match something by chance
     "brings_own": -2.0,
@@ -159,6 +160,7 @@ def _wording(turn: Turn, length: int) -> dict[str, float]:
         "latest": cues.LATEST.is_in(text) or cues.VERSION.is_in(text),
         "definite": definite,
         "errand": definite and (edit or work),
+        "another": cues.MAKE.is_in(text) and cues.ANOTHER.is_in(text) and not definite,
         "terse": length <= 2 and not definite,
         "long": min(1, log(max(1, length / USUAL_TERMS))),
         "brings_own": "```" in turn.text,

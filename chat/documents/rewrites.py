@@ -13,9 +13,9 @@ import numpy as np
 
 from chat.documents import cues
 from chat.documents.naming import Source
-from chat.documents.values import Arrival, Known
+from chat.documents.values import Arrival, Known, share
 from knowledge.search import embedding
-from knowledge.search.words import terms
+from knowledge.search.words import term, terms
 
 THRESHOLD = 1.0
 MOST_FROM_READING = 0.7  # A score further below the threshold cannot reach it.
@@ -23,6 +23,8 @@ MOST_READ = 4
 SMALLEST = 0.25  # of the size of the version that it replaces
 EMBEDDED_CHARACTERS = 700
 USUAL_COSINE = 0.4  # It stands in where there is no embedding model.
+
+_DEFINITION = re.compile(r"\b(?:def|function|class|fn|func|struct|interface|TABLE|VIEW) (\w{3,})")
 
 # The text of the newest version of each document.
 Reader = Callable[[Sequence[Known]], Sequence[str]]
@@ -40,6 +42,7 @@ def rewritten(new: Arrival, known: Sequence[Known], read: Reader) -> Known | Non
     for old, text, content, purpose in zip(ranked, texts, contents, purposes, strict=True):
         scores[old] += 1.2 * (content - 0.3) + 0.6 * (purpose - 0.3)
         scores[old] -= 2 * abs(_figures(new.found.text) - _figures(text))
+        scores[old] += 0.5 * share(_defined(new.found.text), _defined(text))
     best = max(ranked, key=scores.__getitem__)
     return best if scores[best] >= THRESHOLD else None
 
@@ -88,6 +91,11 @@ def _prose(text: str) -> str:
     return " ".join(re.sub(r"[|*#]|-{2,}", " ", text[: 2 * EMBEDDED_CHARACTERS]).split())[
         :EMBEDDED_CHARACTERS
     ]
+
+
+def _defined(code: str) -> frozenset[int]:
+    """The functions, classes and tables that it defines, but for the one that any program has."""
+    return frozenset(term(name) for name in _DEFINITION.findall(code) if name != "main")
 
 
 def _figures(text: str) -> float:

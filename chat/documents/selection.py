@@ -12,7 +12,7 @@ from chat.documents import guessing, references
 from chat.documents.history import History, histories
 from chat.documents.quoting import Wanted, message_wanted, quote, version_wanted
 from chat.documents.relevance import Turn
-from chat.models import Conversation, Document, Enclosure, Version
+from chat.models import Conversation, Document, Enclosure, Message, Version
 from knowledge.search.embedding import Vector
 
 MOST_GUESSES = 3
@@ -21,6 +21,7 @@ SECONDS_TOKENS = 1_200  # for all the documents after the best one
 USUAL_TOKENS = 1_000  # A larger document needs better odds.
 POSSIBLE = -2.5  # From these odds on, a document's superseded versions stay out of recall.
 MOST_POSSIBLE = 6
+SURE = 2.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,37 +58,27 @@ def for_turn(
     if not (has_enclosures or has_older):
         return Selection()
     enclosures = list(_enclosures(conversation, question_id)) if has_enclosures else []
-    kept = _kept(conversation) if has_kept and has_older else []
-    turn = Turn(question, vector, before)
-    scores = guessing.scores(conversation, turn, cutoff) if has_older else {}
-    ranked = sorted(scores, key=scores.__getitem__, reverse=True)[:MOST_POSSIBLE]
-    possible = [pk for pk in ranked if scores[pk] > POSSIBLE]
     enclosed = [each.version.document_id for each in enclosures if each.version]
-    known = histories(list(dict.fromkeys([*enclosed, *possible, *kept])))
-
-    wanted = [each for enclosure in enclosures for each in _enclosed(enclosure, known)]
-    guessed = _guessed([known[pk] for pk in possible if pk in known], scores)
-    guessed = [history for history in guessed if history.document.pk not in enclosed]
+    kept = _kept(conversation) if has_kept and has_older else []
+    odds = _possible(conversation, Turn(question, vector, before), cutoff) if has_older else {}
+    known = histories(list(dict.fromkeys([*odds, *enclosed, *kept])))
+    guessed = _guessed([known[pk] for pk in odds if pk in known and pk not in enclosed], odds)
     reference = references.older_version(question)
+
     needed = [
-        version_wanted(history, part, optional=bool(number or place))
-        for place, history in enumerate(guessed)
-        for number, version in enumerate(_asked(history, reference))
-        for part in history.parts(version)
+        *_asked_about(guessed, reference),
+        *(
+            version_wanted(known[pk], part, kept=True)
+            for pk in kept
+            if pk in known
+            for part in known[pk].current_parts
+        ),
     ]
-    needed += [
-        version_wanted(known[pk], part, kept=True)
-        for pk in kept
-        if pk in known
-        for part in known[pk].current_parts
-    ]
+    wanted = [each for enclosure in enclosures for each in _enclosed(enclosure, known)]
     wanted += [each for each in needed if each.depth < cutoff]
-    looking_back = {history.document.pk for history in guessed} if reference else set()
-    sent = {each.version_id for each in wanted}
-    superseded = [_superseded(each, sent) for pk, each in known.items() if pk not in looking_back]
+    current_only = [each for each in known.values() if not (reference and each in guessed)]
     return Selection(
-        quote(wanted, question, room, kept_room(budget)),
-        tuple(span for spans in superseded for span in spans),
+        quote(wanted, question, room, kept_room(budget)), _superseded(current_only, odds)
     )
 
 
@@ -128,6 +119,21 @@ def _enclosed(enclosure: Enclosure, known: dict[int, History]) -> list[Wanted]:
     return [version_wanted(history, part) for part in history.parts(version)]
 
 
+def _possible(conversation: Conversation, turn: Turn, cutoff: int) -> dict[int, float]:
+    """The log-odds of the documents that the turn may be about, the likeliest first."""
+    scores = guessing.scores(conversation, turn, cutoff)
+    ranked = sorted(scores, key=scores.__getitem__, reverse=True)[:MOST_POSSIBLE]
+    return {pk: scores[pk] for pk in ranked if scores[pk] > POSSIBLE}
+
+
+def _asked_about(guessed: Sequence[History], reference: int | None) -> Iterator[Wanted]:
+    """Only the first version of the likeliest document is worth sending in part."""
+    for place, history in enumerate(guessed):
+        for number, version in enumerate(_asked(history, reference)):
+            for part in history.parts(version):
+                yield version_wanted(history, part, optional=bool(number or place))
+
+
 def _guessed(ranked: Sequence[History], scores: dict[int, float]) -> list[History]:
     """The likeliest document and, where they are small, the next ones that might be meant."""
     likely = [
@@ -145,21 +151,29 @@ def _guessed(ranked: Sequence[History], scores: dict[int, float]) -> list[Histor
     return chosen
 
 
-def _asked(history: History, reference: references.Reference | None) -> list[Version]:
+def _asked(history: History, reference: int | None) -> list[Version]:
     """The version that the turn asks for, and then the current one to compare it with."""
     current = history.current
     if not reference:
         return [current]
-    number = reference.number
-    if number == references.PREVIOUS:
-        number = history.current_number - 1
+    number = history.current_number - 1 if reference == references.PREVIOUS else reference
     return list(dict.fromkeys([*history.versions[max(number - 1, 0) : number], current]))
 
 
-def _superseded(history: History, sent: Collection[int | None]) -> list[tuple[int, int, int]]:
-    standing = history.current_parts
-    return [
-        (each.message_id, each.start, each.end)
-        for each in (*history.versions, *history.amendments)
-        if each not in standing and each.pk not in sent
+def _superseded(
+    known: Sequence[History], odds: dict[int, float]
+) -> tuple[tuple[int, int, int], ...]:
+    """Their outdated spans. What the user pasted is one only if the turn is surely about it.
+
+    It is otherwise what they said, and they may be asking about that.
+    """
+    outdated = [
+        each
+        for history in known
+        for each in {*history.versions, *history.amendments} - {*history.current_parts}
     ]
+    doubted = [each.message_id for each in outdated if odds.get(each.document_id, 0) < SURE]
+    pasted = Message.objects.filter(pk__in=doubted, role=Message.Role.USER)
+    spared = set(pasted.values_list("pk", flat=True))
+    spans = ((each.message_id, each.start, each.end) for each in outdated)
+    return tuple(span for span in spans if span[0] not in spared)

@@ -52,17 +52,20 @@ def add(conversation: Conversation, message: Message, new: Arrival, link: Link |
     )
 
 
-def reject(versions: Collection[Version], by: Message) -> None:
+def reject(versions: Sequence[Version], by: Message) -> None:
+    """Set aside these versions of one document, on the branches that have the message `by`."""
     Version.objects.filter(pk__in=[version.pk for version in versions]).update(
         rejected_by=by, marked=False
     )
+    name_anew(Document.objects.get(pk=versions[0].document_id))
 
 
 def name_anew(document: Document) -> None:
     """Name it from the versions that it has now, unless the user has named it."""
     if document.naming != Source.USER:
-        versions = list(document.versions.filter(amends=None).order_by("depth"))
-        _set_name(document, derived_name([*versions[:1], *versions[1:][-NAMED_FROM:]]))
+        versions = list(document.versions.filter(amends=None).order_by("marked", "depth"))
+        standing = [each for each in versions if not each.rejected_by_id] or versions
+        _set_name(document, derived_name([*standing[:1], *standing[1:][-NAMED_FROM:]]))
 
 
 def derived_name(versions: Sequence[Version]) -> Name:

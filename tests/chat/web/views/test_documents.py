@@ -12,7 +12,7 @@ def tides(chat, model):
     return found(chat)["tides.py"]
 
 
-def post(client, name, record, **form):
+def post(client, name, record, /, **form):
     return client.post(reverse(name, args=[record.pk]), form, headers={"HX-Request": "true"})
 
 
