@@ -225,6 +225,6 @@ def _rejected(message: Message, text: str) -> list[Version]:
     )
     if not last or not (history := histories([last.document_id]).get(last.document_id)):
         return []
-    if wanted == references.PREVIOUS:
+    if wanted == references.EARLIER:
         return [last] if last.amends_id or history.number(last) > 1 else []
     return [each for each in history.versions[wanted:] if each.depth < message.depth]

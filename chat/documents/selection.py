@@ -1,6 +1,6 @@
 """Chooses the versions that go with a turn: those that are enclosed, asked about, or kept."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from math import log
 
@@ -12,8 +12,10 @@ from chat.documents import guessing, references
 from chat.documents.history import History, histories
 from chat.documents.quoting import Wanted, message_wanted, quote, version_wanted
 from chat.documents.relevance import Turn
+from chat.documents.values import Fingerprint
 from chat.models import Conversation, Document, Enclosure, Message, Version
 from knowledge.search.embedding import Vector
+from knowledge.search.words import terms
 
 MOST_GUESSES = 3
 CLOSE_SECOND = 5.0  # A document this far behind the best one, in log-odds, may be the one meant.
@@ -22,6 +24,7 @@ USUAL_TOKENS = 1_000  # A larger document needs better odds.
 POSSIBLE = -2.5  # From these odds on, a document's superseded versions stay out of recall.
 MOST_POSSIBLE = 6
 SURE = 2.0
+MOST_DESCRIBED = 30  # earlier versions
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,10 +66,10 @@ def for_turn(
     odds = _possible(conversation, Turn(question, vector, before), cutoff) if has_older else {}
     known = histories(list(dict.fromkeys([*odds, *enclosed, *kept])))
     guessed = _guessed([known[pk] for pk in odds if pk in known and pk not in enclosed], odds)
-    reference = references.older_version(question)
+    asked = [(history, _asked(history, question)) for history in guessed]
 
     needed = [
-        *_asked_about(guessed, reference),
+        *_in_order(asked),
         *(
             version_wanted(known[pk], part, kept=True)
             for pk in kept
@@ -76,7 +79,8 @@ def for_turn(
     ]
     wanted = [each for enclosure in enclosures for each in _enclosed(enclosure, known)]
     wanted += [each for each in needed if each.depth < cutoff]
-    current_only = [each for each in known.values() if not (reference and each in guessed)]
+    looking_back = [history for history, versions in asked if len(versions) > 1]
+    current_only = [each for each in known.values() if each not in looking_back]
     return Selection(
         quote(wanted, question, room, kept_room(budget)), _superseded(current_only, odds)
     )
@@ -126,10 +130,10 @@ def _possible(conversation: Conversation, turn: Turn, cutoff: int) -> dict[int, 
     return {pk: scores[pk] for pk in ranked if scores[pk] > POSSIBLE}
 
 
-def _asked_about(guessed: Sequence[History], reference: int | None) -> Iterator[Wanted]:
+def _in_order(asked: Iterable[tuple[History, list[Version]]]) -> Iterator[Wanted]:
     """Only the first version of the likeliest document is worth sending in part."""
-    for place, history in enumerate(guessed):
-        for number, version in enumerate(_asked(history, reference)):
+    for place, (history, versions) in enumerate(asked):
+        for number, version in enumerate(versions):
             for part in history.parts(version):
                 yield version_wanted(history, part, optional=bool(number or place))
 
@@ -151,13 +155,29 @@ def _guessed(ranked: Sequence[History], scores: dict[int, float]) -> list[Histor
     return chosen
 
 
-def _asked(history: History, reference: int | None) -> list[Version]:
+def _asked(history: History, question: str) -> list[Version]:
     """The version that the turn asks for, and then the current one to compare it with."""
-    current = history.current
-    if not reference:
-        return [current]
-    number = history.current_number - 1 if reference == references.PREVIOUS else reference
-    return list(dict.fromkeys([*history.versions[max(number - 1, 0) : number], current]))
+    number = references.older_version(question) or 0
+    if number == references.EARLIER:
+        asked = _described(history, question)
+    else:
+        asked = history.versions[number - 1 : number] if number else []
+    return list(dict.fromkeys([*asked, history.current]))
+
+
+def _described(history: History, question: str) -> list[Version]:
+    """The earlier version with most of the question's words that the current one lacks.
+
+    If none has any, that is the one before the current one, and then the first.
+    """
+    earlier = [each for each in history.versions if each != history.current][-MOST_DESCRIBED:]
+    rows = Version.objects.filter(pk__in=[each.pk for each in (*earlier, history.current)])
+    words = {row.pk: Fingerprint.unpack(row.terms, b"").terms for row in rows.only("terms")}
+    telling = set(terms(question[: references.MOST_CHARACTERS])) - words[history.current.pk]
+    best = max(reversed(earlier), key=lambda each: len(telling & words[each.pk]), default=None)
+    if best and telling & words[best.pk]:
+        return [best]
+    return [*earlier[-1:], history.versions[0]]
 
 
 def _superseded(

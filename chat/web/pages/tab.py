@@ -22,6 +22,8 @@ CONTEXT_PARTIALS = (
     "chat/context/nudge.html",
     "chat/dialogs/rename.html",
     "chat/dialogs/settings.html",
+    "chat/documents/panel.html",
+    "chat/documents/staged.html",
     "chat/files/panel.html",
     "chat/files/staged.html",
     "chat/compaction/pins.html",

@@ -138,6 +138,8 @@ def test_a_fragment_goes_with_the_version_that_it_amends(chat):
         ("Was the earlier one better?", 3),
         ("Don't go back to the previous version.", 3),
         ("Keep the first line as it is.", 3),
+        ("Keep the original column names.", 3),
+        ("I preferred the original.", 1),
         ("I still use my old laptop.", 3),
     ],
 )

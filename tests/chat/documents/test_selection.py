@@ -77,11 +77,25 @@ def test_an_older_version_goes_when_it_is_asked_for(chat, model, tides, words, n
 
 
 @pytest.mark.parametrize(
-    "words", ["Make tides.py ask for the file first.", "What was the first line of tides.py?"]
+    "words",
+    [
+        "Make tides.py ask for the file first.",
+        "What was the first line of tides.py?",
+        "Make tides.py run on version 12 of the system.",
+    ],
 )
-def test_not_every_first_is_a_version(chat, model, tides, words):
+def test_not_every_number_is_a_version(chat, model, tides, words):
     ask(chat, words)
     assert revisions(model) == [3]
+
+
+def test_an_older_version_is_known_by_what_only_it_has(chat, model):
+    revise(chat, 1)
+    revise(chat, 2, stations=2)
+    revise(chat, 3, 4)
+    bury(chat)
+    ask(chat, "Show me tides.py, the version with the estuary gauges.")
+    assert "version 2 of 4, superseded" in model.requests[-1].text
 
 
 def test_an_amendment_follows_its_version(chat, model):
