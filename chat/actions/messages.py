@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 from chat import tools
 from chat.actions import branches
 from chat.context.values import position
-from chat.models import Attachment, Conversation, Message
+from chat.models import Attachment, Conversation, Enclosure, Message
 from chat.models.compiled import compiled
 from chat.models.locking import changing
 from chat.replies import runner, titles
@@ -50,6 +50,7 @@ def send(
             if each.pk not in seen_refusals or not admission.refusal(room, each.file)
         ]
         question, reply = _ask(conversation, last, text, count, send_id, room, staged)
+        Enclosure.objects.filter(conversation=conversation, question=None).update(question=question)
         changed = [question.pk, reply.pk]
         if last and last.status == Status.HELD:
             Message.objects.filter(pk=last.pk).update(status=Status.STOPPED)
@@ -74,6 +75,8 @@ def edit(message: Message, text: str, *, send_id: UUID | None = None) -> Message
         room = admission.question_room(conversation)
         question, _reply = _ask(conversation, message.parent, text, count, send_id, room, files)
         Attachment.objects.bulk_create(_placed(files, question))
+        for each in message.enclosures.values("conversation_id", "message_id", "version_id"):
+            question.enclosures.create(**each)
         branches.settle(conversation)
         return question
 

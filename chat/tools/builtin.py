@@ -10,6 +10,7 @@ from chat import recall
 from chat.context import recalled
 from chat.llm.values import ToolSchema
 from chat.models import Conversation, Message, ToolCall
+from chat.models.spoken import spoken
 from chat.recall import rows
 from chat.tools import results, tables
 from chat.tools.results import Result, Status
@@ -39,7 +40,16 @@ READ_FILE = ToolSchema(
         "required": ["name"],
     },
 )
-SCHEMAS = (SEARCH_CHAT, READ_FILE)
+READ_MESSAGE = ToolSchema(
+    "read_message",
+    "Read a message of this chat.",
+    {
+        "type": "object",
+        "properties": {"number": {"type": "integer"}, "start": {"type": "integer"}},
+        "required": ["number"],
+    },
+)
+SCHEMAS = (SEARCH_CHAT, READ_FILE, READ_MESSAGE)
 
 
 def schemas(conversation: Conversation) -> tuple[ToolSchema, ...]:
@@ -52,9 +62,12 @@ def run(reply: Message, name: str, arguments: Mapping[str, Any], room: int) -> R
     if name == tables.QUERY_TABLES.name:
         return tables.query(reply.conversation, str(arguments.get("sql") or ""))
     try:
-        start, page = (int(arguments.get(key) or 0) for key in ("start", "page"))
+        start, page, number = (int(arguments.get(key) or 0) for key in ("start", "page", "number"))
     except (TypeError, ValueError, OverflowError):
-        return results.failure("start and page must be whole numbers.")
+        others = "number" if name == READ_MESSAGE.name else "page"
+        return results.failure(f"start and {others} must be whole numbers.")
+    if name == READ_MESSAGE.name:
+        return read_message(reply, number, start, min(room, PAGE_TOKENS))
     wanted = str(arguments.get("name", ""))
     return read_file(reply.conversation, wanted, start, page, min(room, PAGE_TOKENS))
 
@@ -70,6 +83,18 @@ def search_chat(reply: Message, query: str, room: int) -> Result:
         files=frozenset(passage.file_id for passage in passages if passage.file_id),
         messages=frozenset(passage.message_id for passage in passages if passage.message_id),
     )
+
+
+def read_message(reply: Message, number: int, start: int, room: int) -> Result:
+    """A page of a message before `reply`. Messages are numbered from 1."""
+    if not 1 <= number <= reply.depth:
+        return results.failure(f"number must be from 1 to {reply.depth}.")
+    ids = reply.conversation.branch().filter(depth=number - 1).values_list("pk", flat=True)
+    for message in spoken(list(ids)).values():
+        if message.text:
+            found = _page(message.text, number, start, room)
+            return replace(found, messages=frozenset([message.id]))
+    return results.failure("this message has no text, or the user has erased it.")
 
 
 def read_file(conversation: Conversation, name: str, start: int, page: int, room: int) -> Result:
@@ -126,7 +151,7 @@ def _from_result(call: ToolCall, start: int, room: int) -> Result:
     )
 
 
-def _page(text: str, name: str, start: int, room: int) -> Result:
+def _page(text: str, name: str | int, start: int, room: int) -> Result:
     if not 0 <= start < len(text):
         return results.failure(f"start must be from 0 to {len(text) - 1}.")
     return Result(results.page(text, name, start, room))

@@ -40,8 +40,11 @@ def handle(position: int) -> str:
     return f"result-{position}"
 
 
-def page(text: str, name: str, start: int, room: int) -> str:
-    """As much of `text` from `start` as `room` tokens hold, with a note on how to read on."""
+def page(text: str, name: str | int, start: int, room: int) -> str:
+    """As much of `text` from `start` as `room` tokens hold, with a note on how to read on.
+
+    `name` is that of a file or a result, or else the number of a message.
+    """
     rest = text[start:]
     if tokens.clip(rest, room) == rest:
         return rest
@@ -49,5 +52,6 @@ def page(text: str, name: str, start: int, room: int) -> str:
     return part + _note(name, start + len(part), len(text))
 
 
-def _note(name: str, end: int, length: int) -> str:
-    return f'\n[Clipped at {end} of {length} characters. More: read_file("{name}", start={end})]'
+def _note(name: str | int, end: int, length: int) -> str:
+    call = f"read_message({name}" if isinstance(name, int) else f'read_file("{name}"'
+    return f"\n[Clipped at {end} of {length} characters. More: {call}, start={end})]"

@@ -2,7 +2,7 @@
 
 const viewer = document.getElementById("viewer");
 const covered = document.querySelectorAll("main, #sidebar, #panel");
-const list = () => document.getElementById("documents")?.outerHTML.replaceAll(" htmx-request", "");
+const list = () => document.getElementById("documents").outerHTML.replaceAll(" htmx-request", "");
 let listed = list();
 let opener = null;
 

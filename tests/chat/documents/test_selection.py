@@ -57,8 +57,7 @@ def test_a_version_that_is_still_above_is_not_sent_again(client, chat, model, ti
 @pytest.mark.parametrize("words", ["Thanks!", "What is the capital of Peru?", "Write a haiku."])
 def test_other_talk_brings_no_document(chat, model, tides, words):
     ask(chat, words)
-    assert not revisions(model)
-    assert "Okonedo" not in model.requests[-1].text
+    assert ", current, message" not in model.requests[-1].text
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from chat import connections, recall, tools
-from chat.actions import conversations, files
+from chat.actions import conversations, erasure, files
 from chat.context.sizes import schemas_size
 from chat.context.values import Preamble, position
 from chat.models import Message
@@ -25,10 +25,10 @@ def attach(chat, name, text, **fields):
     return file
 
 
-def test_the_two_schemas_cost_little(chat):
+def test_the_schemas_cost_little(chat):
     offered = tools.schemas(chat, connections.resolve(chat))
-    assert [schema.name for schema in offered] == ["search_chat", "read_file"]
-    assert schemas_size(Preamble(tools=offered)) <= 140
+    assert [schema.name for schema in offered] == ["search_chat", "read_file", "read_message"]
+    assert schemas_size(Preamble(tools=offered)) <= 210
 
 
 def test_a_file_is_read_to_its_end_by_following_the_notes(chat):
@@ -42,6 +42,26 @@ def test_a_file_is_read_to_its_end_by_following_the_notes(chat):
         read += text
         start = int(re.search(r'"Tides.txt", start=(\d+)', note)[1]) if note else None
     assert read == LOG
+
+
+def test_a_message_is_read_to_its_end_by_following_the_notes(chat):
+    message = add_message(chat, "user", LOG)
+    reply, read, start = open_turn(chat), "", 0
+    while start is not None:
+        call = run_one(reply, "read_message", room=400, number=message.depth + 1, start=start)
+        assert call.sent_tokens <= 400
+        assert list(call.messages.all()) == [message]
+        text, _, note = call.sent.partition("\n[Clipped at ")
+        read += text
+        start = int(re.search(r"read_message\(1, start=(\d+)", note)[1]) if note else None
+    assert read == LOG
+
+
+def test_a_message_that_cannot_be_read_gets_the_reason(chat):
+    erasure.forget(add_message(chat, "user", LOG))
+    reply = open_turn(chat)
+    for number, cause in [(1, "erased"), (0, "from 1 to"), (10**30, "from 1 to"), ("x", "whole")]:
+        assert cause in run_one(reply, "read_message", number=number).sent
 
 
 def test_a_pdf_is_read_from_a_page(chat):
