@@ -1,0 +1,94 @@
+import pytest
+from playwright.sync_api import expect
+
+from chat.actions import erasure
+from tests.browser.chatting import PHONE, ask, button, choose, visit
+from tests.support.drafting import LETTER, bury, code, found, revise, script, write
+
+
+@pytest.fixture(autouse=True)
+def tides(chat, model):
+    model.resize(8192)
+    revise(chat, 1, 2, 3)
+    return found(chat)["tides.py"]
+
+
+def opened(page, name):
+    button(page.locator("#documents"), name).click()
+    return page.get_by_role("complementary", name=name)
+
+
+def from_menu(viewer, action):
+    viewer.get_by_role("button", name="Actions for").click()
+    button(viewer, action).click()
+
+
+def test_versions_are_read_compared_copied_and_downloaded(page, chat):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    viewer = opened(visit(page, chat), "tides.py")
+    expect(viewer).to_contain_text("REVISION = 3")
+    viewer.get_by_label("Version", exact=True).select_option(label="Version 2")
+    expect(viewer).to_contain_text("REVISION = 2")
+    viewer.get_by_label("Compare with").select_option(label="Changes from version 1")
+    expect(viewer.locator("del")).to_have_text("REVISION = 1")
+    button(viewer, "Copy").click()
+    expect(viewer.locator(".copied")).to_be_visible()
+    assert page.evaluate("navigator.clipboard.readText()") == script(2)
+    with page.expect_download() as download:
+        viewer.get_by_role("link", name="Download").click()
+    assert download.value.suggested_filename == "tides.py"
+    page.keyboard.press("Escape")
+    expect(button(page.locator("#documents"), "tides.py")).to_be_focused()
+
+
+def test_the_viewer_follows_a_new_version_and_closes_on_erasure(page, chat, model):
+    viewer = opened(visit(page, chat), "tides.py")
+    model.script(code(script(4)))
+    ask(page, "Once more.")
+    expect(viewer).to_contain_text("REVISION = 4")
+    erasure.clear(chat)
+    expect(page.locator("#viewer")).to_be_hidden()
+    expect(page.locator("#notices")).to_be_empty()
+
+
+def test_a_version_is_sent_along_and_the_reply_says_so(page, chat, model):
+    bury(chat)
+    viewer = opened(visit(page, chat), "tides.py")
+    viewer.get_by_label("Version", exact=True).select_option(label="Version 1")
+    button(viewer, "Mark as current").click()
+    expect(page.locator("#enclosures")).to_contain_text("version 1")
+    button(viewer, "Keep in context").click()
+    expect(button(viewer, "Stop keeping in context")).to_be_visible()
+    expect(ask(page, "Go on.").locator(".sent-document")).to_contain_text("version 1")
+    assert script(1) in model.requests[-1].text
+    expect(page.locator("#enclosures")).to_be_hidden()
+
+
+def test_guesses_are_corrected(page, chat):
+    write(chat, LETTER, "Noted.")
+    choose(visit(page, chat), 7, "Make it a document")
+    viewer = page.locator("#viewer")
+    from_menu(viewer, "Rename")
+    viewer.get_by_role("textbox", name="Name").fill("A note")
+    page.keyboard.press("Enter")
+    expect(viewer.get_by_role("heading", name="A note")).to_be_visible()
+    from_menu(viewer, "Join with another document")
+    viewer.get_by_role("combobox", name="Document").select_option(label="tides.py")
+    button(viewer, "Save").click()
+    expect(viewer.get_by_role("option", name="Version 4 (current)")).to_be_attached()
+    from_menu(viewer, "Make this version its own document")
+    expect(viewer.get_by_role("heading", name="Noted")).to_be_visible()
+    from_menu(viewer, "Not a document")
+    button(page, "Take it off the list").click()
+    expect(viewer).to_be_hidden()
+    expect(page.locator("#documents li")).to_have_count(2)
+
+
+def test_on_a_phone_the_viewer_covers_the_chat(visitor, owner, chat):
+    page = visit(visitor(owner, **PHONE), chat)
+    page.locator("main [data-toggles=panel]").click()
+    viewer = opened(page, "tides.py")
+    button(viewer, "Send with my next message").click()
+    button(viewer, "Close").click()
+    button(page, "Take it off this message").click()
+    expect(page.locator("#enclosures")).to_be_hidden()
