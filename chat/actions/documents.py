@@ -86,7 +86,6 @@ def make(message: Message) -> Document:
         if same := own.filter(start=found.start, end=found.end).first():
             return same.document
         version = storing.add(conversation, message, storing.arrival(found, ""), None)
-        storing.name_anew(version.document)
         events.context_changed(conversation.pk)
         return version.document
 

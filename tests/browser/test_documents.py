@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from chat.actions import erasure
 from tests.browser.chatting import PHONE, ask, button, choose, visit
-from tests.support.drafting import LETTER, bury, code, found, revise, script, write
+from tests.support.drafting import bury, code, found, revise, script, write
 
 
 @pytest.fixture(autouse=True)
@@ -65,7 +65,7 @@ def test_a_version_is_sent_along_and_the_reply_says_so(page, chat, model):
 
 
 def test_guesses_are_corrected(page, chat):
-    write(chat, LETTER, "Noted.")
+    write(chat, "Hello.", "Noted.")
     choose(visit(page, chat), 7, "Make it a document")
     viewer = page.locator("#viewer")
     from_menu(viewer, "Rename")
