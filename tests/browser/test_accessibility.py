@@ -21,6 +21,7 @@ from tests.browser.chatting import (
 )
 from tests.scripted import Error, Reply
 from tests.support import workshop
+from tests.support.drafting import revise
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 RUN = """async () => {
@@ -103,6 +104,17 @@ def test_a_shortened_chat_on_a_desktop_and_a_phone(page, visitor, owner, audit):
     audit(phone)
     button(phone, "Knowledge base").tap()
     audit(phone)
+
+
+def test_documents_and_their_viewer(page, chat, audit):
+    revise(chat, 1, 2)
+    button(visit(page, chat), "tides.py").click()
+    button(page, "Send with my next message").click()
+    expect(page.locator("#enclosures li")).to_be_visible()
+    audit(page)
+    page.get_by_label("Compare with").select_option(label="Changes from version 1")
+    expect(page.locator(".diff")).to_be_visible()
+    audit(page)
 
 
 def test_files_and_their_viewer(page, owner, audit):

@@ -1,8 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from chat.actions import erasure
-from tests.browser.chatting import PHONE, ask, button, choose, visit
+from tests.browser.chatting import PHONE, ask, button, choose, send, visit
 from tests.support.drafting import bury, code, found, revise, script, write
 
 
@@ -23,6 +22,12 @@ def from_menu(viewer, action):
     button(viewer, action).click()
 
 
+def assert_only_gone(console):
+    """The viewer learns from a 404 that its document is no more."""
+    assert all("404" in error for error in console)
+    console.clear()
+
+
 def test_versions_are_read_compared_copied_and_downloaded(page, chat):
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     viewer = opened(visit(page, chat), "tides.py")
@@ -41,14 +46,16 @@ def test_versions_are_read_compared_copied_and_downloaded(page, chat):
     expect(button(page.locator("#documents"), "tides.py")).to_be_focused()
 
 
-def test_the_viewer_follows_a_new_version_and_closes_on_erasure(page, chat, model):
+def test_the_viewer_follows_a_new_version_and_closes_on_erasure(page, chat, model, console):
     viewer = opened(visit(page, chat), "tides.py")
     model.script(code(script(4)))
     ask(page, "Once more.")
     expect(viewer).to_contain_text("REVISION = 4")
-    erasure.clear(chat)
+    send(page, "/clear")
+    button(page, "Clear").click()
     expect(page.locator("#viewer")).to_be_hidden()
     expect(page.locator("#notices")).to_be_empty()
+    assert_only_gone(console)
 
 
 def test_a_version_is_sent_along_and_the_reply_says_so(page, chat, model):
@@ -64,7 +71,7 @@ def test_a_version_is_sent_along_and_the_reply_says_so(page, chat, model):
     expect(page.locator("#enclosures")).to_be_hidden()
 
 
-def test_guesses_are_corrected(page, chat):
+def test_guesses_are_corrected(page, chat, console):
     write(chat, "Hello.", "Noted.")
     choose(visit(page, chat), 7, "Make it a document")
     viewer = page.locator("#viewer")
@@ -82,6 +89,7 @@ def test_guesses_are_corrected(page, chat):
     button(page, "Take it off the list").click()
     expect(viewer).to_be_hidden()
     expect(page.locator("#documents li")).to_have_count(2)
+    assert_only_gone(console)
 
 
 def test_on_a_phone_the_viewer_covers_the_chat(visitor, owner, chat):

@@ -15,6 +15,7 @@ from chat.models import Message
 from tests.browser.chatting import visit
 from tests.browser.conftest import PATIENCE
 from tests.scripted import Error, Reply
+from tests.support.drafting import found, revise
 from tests.support.histories import fill, history, numbered, prose
 from tests.support.processes import eventually
 
@@ -134,3 +135,17 @@ def test_actions_on_compactions(verify, chat, model):
     verify("retry-summary", chat)
     verify("forget", at(chat, 2))
     verify("undo-compaction", chat.markers().last())
+
+
+def test_actions_on_documents(verify, chat, model):
+    revise(chat, 1, 2, 3)
+    tides = found(chat)["tides.py"]
+    verify("mark-version", tides.versions[1])
+    verify("keep-document", tides.document)
+    verify("stage-message", at(chat, 0))
+    verify("unstage", chat.enclosures.last())
+    verify("send", chat, text="Go on.")
+    verify("part-version", tides.versions[0])
+    verify("join-documents", tides.document, into=chat.documents.last().pk)
+    verify("make-document", at(chat, 0))
+    verify("dismiss-document", chat.documents.first())
