@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from functools import partial
 
 from chat.context.budget import ORDINARY_RECALL, Budget
@@ -26,9 +25,8 @@ def recollect(
     if own and own.tokens <= free:
         return {**carried, question: own} if own.tokens <= left else {question: own}
     found = find(conversation, transcript, budget, free, sure=further)
-    price = free if further else budget.recall_price(found.likelihood)
     new = partial(_new, found, transcript.entries[-2].text)
-    added = new(carried.values(), price)
+    added = new(carried.values(), free)
     if added.tokens <= left:
         return {**carried, question: added}
     # To drop what is carried makes the server read the kept turns again. A little is not worth it.
@@ -38,13 +36,12 @@ def recollect(
         and left >= 0
         and (added.tokens <= ORDINARY_RECALL or left >= added.tokens * 3 // 4)
     ):
-        fewer = new(carried.values(), left)
-        return {**carried, question: replace(fewer, cut_short=added.cut_short)}
-    return {question: new((), min(price, free))}
+        return {**carried, question: new(carried.values(), left)}
+    return {question: new((), free)}
 
 
-def _new(found: Found, question: str, carried: Iterable[Recollection], price: int) -> Recollection:
-    """What was `found` and is not above already. Past `price` tokens, only documents go."""
+def _new(found: Found, question: str, carried: Iterable[Recollection], room: int) -> Recollection:
+    """What was `found` and is not above already. It takes at most `room` tokens."""
     above = defaultdict(list)
     for passage in (passage for each in carried for passage in each.passages):
         above[passage.message_id, passage.file_id].append(passage)
@@ -59,11 +56,9 @@ def _new(found: Found, question: str, carried: Iterable[Recollection], price: in
 
     documents = [each for each in found.documents if not is_above(each)]
     new = [*documents, *(each for each in found.passages if not is_above(each))]
-    taken, _size = within(new, max(price, size_of(documents)))
+    taken, _size = within(new, room)
     passages = as_rows(taken, question)
     if all(is_above(each) for each in passages if each not in taken):  # The same rows once more.
         passages = tuple(each for each in passages if each in taken)
     reused = tuple(each.reference for each in found.documents if is_above(each))
-    return Recollection(
-        passages, size_of(passages), found.unsent_files, len(taken) < len(new), reused
-    )
+    return Recollection(passages, size_of(passages), found.unsent_files, found.cut_short, reused)

@@ -10,17 +10,17 @@ from django.utils import timezone
 
 from chat import documents
 from chat.context import recalled
-from chat.context.budget import FOLLOWS_ON, Budget
+from chat.context.budget import Budget
 from chat.context.values import Cutoffs, Entry, Recalled, Reference, Transcript
-from chat.models import Conversation, Piece, Summary
+from chat.models import Conversation
 from chat.recall import scope as scopes
+from chat.recall.judging import cited, likelihood_of
 from chat.recall.quoting import quote
 from chat.recall.rows import as_rows
 from chat.recall.scope import Scope
 from knowledge import tokens
-from knowledge.search import embedding, need, questions
+from knowledge.search import embedding, questions
 from knowledge.search.choosing import Labels, Search, choose, files_about
-from knowledge.search.index import Mask, Scores
 from knowledge.search.questions import Question
 from knowledge.search.words import substance, terms
 
@@ -28,19 +28,17 @@ from knowledge.search.words import substance, terms
 LABELS = Labels(source=2, day=7, file=14)
 FOLLOWED_CHARACTERS = 500  # How much of each message of the turn before a follow-up is read.
 MOST_FOLLOW_UP_WORDS = 4
-# What is added to the log-odds of a message that a summary cites, or that is of a named day.
-CITED, ON_THE_DAY, ONLY_THE_DAY = 2.0, 4.0, 12.0
-MOST_PIECES = 200
-# A question that touches on a searched file is given the room of a look back this likely.
-ABOUT_A_FILE = 0.6
+# Added to the log-odds of a message of the day that a question names, with or without a subject.
+ON_THE_DAY, ONLY_THE_DAY = 4.0, 12.0
+USUAL_PASSAGE = 150  # tokens. With less room left than this, more would have been sent.
 
 
 @dataclass(frozen=True, slots=True)
 class Found:
     documents: tuple[Recalled, ...] = ()
     passages: tuple[Recalled, ...] = ()  # the best first
-    likelihood: float = 0  # that the turn looks back
     unsent_files: tuple[int, ...] = ()
+    cut_short: bool = False
 
 
 def find(
@@ -67,18 +65,22 @@ def find(
     readings = [(question, 1.0), *_as_follow_up(asked.text, before, scope)]
     days = question.days_ago + (question.periods if not question.has_subject else ())
     named_days = scope.said_during(days if question.asks or question.about_past else ())
-    likelihood = 1.0 if sure else _likelihood(scope, readings, before, asked, named_days)
-    room = min(free - size_of(selection.passages), free if sure else budget.recall_room(likelihood))
+    likelihood = 1.0 if sure else likelihood_of(scope, readings, earlier, asked, named_days)
+    wanted = room = free - size_of(selection.passages)
+    if not sure:
+        wanted = min(room, budget.recall_room(likelihood))
+        room = min(wanted, budget.recall_price(likelihood))
     passages: tuple[Recalled, ...] = ()
     if room > _frame():
         boosts = named_days * np.float32(ON_THE_DAY if question.has_subject else ONLY_THE_DAY)
-        boosts += _cited(conversation, scope, transcript, question)
+        boosts += cited(conversation, scope, transcript, question)
         if not question.has_subject and (named_days.any() or question.about_whole):
             readings = [(replace(question, terms=(), vector=None), 1.0)]
         sent = ((each.message_id or 0, each.start, each.end) for each in selection.passages)
         allowed = scope.old & ~scope.within([*selection.superseded, *sent])
         passages = _passages(Search(scope.index, allowed, readings, boosts, sure), room)
-    return Found(selection.passages, passages, likelihood, _unsent(scope, question))
+    cut_short = room < wanted and room - size_of(passages) < max(room // 4, USUAL_PASSAGE)
+    return Found(selection.passages, passages, _unsent(scope, question), cut_short)
 
 
 def search(conversation: Conversation, query: str, room: int) -> tuple[Recalled, ...]:
@@ -116,65 +118,6 @@ def _as_follow_up(text: str, before: Sequence[Entry], scope: Scope) -> list[tupl
     together = "\n".join([*(entry.text[:FOLLOWED_CHARACTERS] for entry in before), text])
     both = _parse(together, scope)
     return [(Question(both.terms, both.vector), min(0.7, 8 ** (2 - said)))]
-
-
-def _likelihood(
-    scope: Scope,
-    readings: Sequence[tuple[Question, float]],
-    before: Sequence[Entry],
-    asked: Entry,
-    named_days: Mask,
-) -> float:
-    """How likely the turn is to look back."""
-    index, question = scope.index, readings[0][0]
-    if not scope.old.any():
-        return 0
-    if named_days.any() and (question.about_past or not question.has_subject):
-        return 1
-    if question.about_whole and not question.has_subject:
-        return 1
-    ends = (questions.ends(entry.text, questions.MOST_CHARACTERS) for entry in before)
-    likelihood = need.likelihood(index, scope.old, scope.kept, set(terms(" ".join(ends))), question)
-    if not question.has_subject and not question.about_past:
-        follows = question.asks and need.matches_well(index, scope.old, readings[-1][0])
-        likelihood = FOLLOWS_ON if follows else 0
-    searched = set(index["file"][scope.old].tolist()) - {0} if index["file"].any() else set()
-    just_attached = any(file.id in searched for file in asked.files)
-    if just_attached or (
-        searched and need.touches(index, scope.old & (index["file"] > 0), question)
-    ):
-        return max(likelihood, ABOUT_A_FILE)
-    return likelihood
-
-
-def _cited(
-    conversation: Conversation, scope: Scope, transcript: Transcript, question: Question
-) -> Scores:
-    """A boost for the messages that the summary's matching lines cite.
-
-    For a question about the whole chat, those are all the lines of the pieces before merging.
-    """
-    rows: list[Piece] | list[Summary]
-    if question.about_whole and not question.has_subject:
-        unmerged = conversation.pieces.filter(last__on_branch=True, merged=False)
-        ids = list(unmerged.order_by("start").values_list("pk", flat=True))
-        rows = list(unmerged.filter(pk__in=ids[:: len(ids) // MOST_PIECES + 1]))
-        lines = [line for row in rows for line in row.statements]
-    else:
-        rows = list(Summary.objects.filter(pk=(transcript.summary and transcript.summary.id) or 0))
-        wanted = set(question.terms)
-        enough = max(len(wanted) / 2, min(len(wanted), 2), 1)
-        lines = [
-            line
-            for row in rows
-            for line in row.statements
-            if len(wanted.intersection(terms(line.text))) >= enough
-        ]
-    # A line that spans more than a turn cites nothing in particular.
-    depths = {
-        each for line in lines if line.last - line.first < 2 for each in (line.first, line.last)
-    }
-    return scope.at_depths(depths) * np.float32(CITED)
 
 
 def _unsent(scope: Scope, question: Question) -> tuple[int, ...]:

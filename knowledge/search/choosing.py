@@ -18,7 +18,8 @@ CLOSEST_SHARE = 0.25
 # Of a text that would take more of the room, only a passage is sent. An answer that is asked for
 # may take more.
 WHOLE_SHARE, ANSWER_SHARE = 0.35, 0.5
-THRIFT = 0.8  # The power of its tokens that a text's probability is divided by.
+# The power of its tokens that a text's probability is divided by, and that for an answer.
+THRIFT, ANSWER_THRIFT = 0.8, 0.5
 FAINTEST = 10.0  # Room is left unused rather than spent on what is e¹⁰ times less likely.
 MOST_CANDIDATES = 300
 REVISIONS = 300  # Tokens for the later words that may revise the best match.
@@ -61,7 +62,8 @@ def choose(search: Search, room: int, labels: Labels) -> list[Excerpt]:
         return []
     question, faintest = search.readings[0][0], np.inf if search.thorough else FAINTEST
     ranking = _mixed([(rank(units, each, search.boosts), p) for each, p in search.readings])
-    worth = ranking.units - (THRIFT * np.log(units.tokens + 4)).astype(np.float32)
+    thrift = ANSWER_THRIFT if question.wants_answer else THRIFT
+    worth = ranking.units - (thrift * np.log(units.tokens + 4)).astype(np.float32)
     basket = _Basket(units, labels)
     if question.terms or question.vector is not None:
         _add_best_match(basket, ranking, worth, question, room)

@@ -61,6 +61,7 @@ _WHOLE = re.compile(
     r"|(?:what|which|the) order|resum[ei][nrz]?|resumeme|(?:quel|que) ord(?:re|en)"
     r"|zusammen(?:fass\w+)?|uberblick|reihenfolge)\b|总结"
 )
+_REMINDING = re.compile(rf"\b(?:{_SAYING}|remind|remember|recall|again|earlier|forg[eo]t)\b")
 # Words that point at something, or that speak of the chat itself, and so name no subject.
 _NO_SUBJECT = re.compile(
     rf"\b(?:{_SAYING}|happen(?:ed)?|today|remind|again|ones?|first|second|third|last|next|others?|more|else|same"
@@ -94,7 +95,7 @@ def parse(text: str, embedder: Embedder | None, today: date) -> Question:
     wants_answer = bool(_EARLIER_ANSWER.search(folded))
     asks, about_past = bool(_ASKS.search(folded)), wants_answer or bool(_PAST.search(folded))
     return Question(
-        terms=tuple(dict.fromkeys(terms(text))),
+        terms=tuple(dict.fromkeys(terms(_REMINDING.sub(" ", folded) if about_past else text))),
         vector=embedder.embed(ends(text, MOST_EMBEDDED)) if embedder else None,
         periods=tuple(periods.absolute(folded, today)),
         days_ago=tuple(periods.relative(folded, today)),

@@ -73,17 +73,13 @@ def test_it_has_a_share_of_the_meter_and_is_in_later_receipts(model, chat):
 
 def test_when_room_runs_short_it_goes_all_at_once_and_sets_off_no_compaction(model, chat):
     ask(chat, "What is the booking code?")
-    carried = []
-    for _ in range(12):
-        messages.look_further_back(ask(chat, "What did I say about the harbour?"))
-        settle()
-        history(chat, 2)
-        request = model.requests[-1]
-        assert request.tokens + request.max_tokens <= model.window
-        carried.append(request.text.count("<recalled>"))
-        if carried[-1] < max(carried):
-            break
-    assert (carried[0], carried[-1]) == (2, 1)
+    ask(chat, "Thanks!")
+    assert model.requests[-1].text.count("<recalled>") == 1
+    messages.look_further_back(ask(chat, "What about the orchard?"))
+    settle()
+    request = model.requests[-1]
+    assert request.tokens + request.max_tokens <= model.window
+    assert request.text.count("<recalled>") == request.question.count("<recalled>") == 1
     assert chat.compactions.count() == 1
 
 
