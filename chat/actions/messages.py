@@ -69,6 +69,7 @@ def edit(message: Message, text: str, *, send_id: UUID | None = None) -> Message
     with changing(conversation):
         if sent := _already_sent(conversation, send_id):
             return sent
+        branches.switch_to(message)  # Another tab may have left its branch while it was edited.
         _branch_at(message, Role.USER)
         carried = message.attachments.with_outlines().filter(file__excluded=False)
         files = [Attachment(file=each.file) for each in carried]
@@ -93,10 +94,16 @@ def look_further_back(reply: Message) -> Message:
 
 
 def retry(reply: Message, *, may_shorten: bool = False) -> Message:
-    """Try again from where the tools had got to, so that none runs twice."""
+    """Try a reply again from where its tools had got to, so that none runs twice.
+
+    If later questions went unanswered too, the last reply is tried instead, and answers them all.
+    """
     conversation = reply.conversation
     with changing(conversation):
         reply.refresh_from_db()
+        later = conversation.branch().filter(depth__gt=reply.depth, role=Role.ASSISTANT)
+        if reply.on_branch and not later.filter(status__in=[Status.DONE, Status.CUT_OFF]).exists():
+            reply = later.last() or reply
         unread = _question_of(reply).attachments.exclude(file__status=File.Status.READY)
         terms = Terms(admitted=not unread.exists(), may_shorten=may_shorten)
         if reply.status not in (Status.FAILED, Status.STOPPED, Status.HELD):
