@@ -44,7 +44,7 @@ def fold(text: str) -> str:
 
 
 def words(text: str) -> list[str]:
-    """`ERR_4012` gives itself and its parts; 北京市 gives each character and each pair."""
+    """Split into words: `ERR_4012` gives its parts too, and 北京市 each character and pair."""
     found: list[str] = []
     for unspaced, word in _RUNS.findall(fold(text)):
         if unspaced:

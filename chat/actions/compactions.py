@@ -58,7 +58,7 @@ def compact(conversation: Conversation, focus: str = "", up_to: Message | None =
 def compact_and_wait(
     conversation: Conversation, focus: str = "", *, sure: bool = False
 ) -> Compaction:
-    """Compact, and return once it is done. `sure` consents to a large job on a hosted model."""
+    """Compact, and return once that is done. `sure` consents to a large job on a hosted model."""
     compact(conversation, focus)
     while (job := summary_jobs.job_of(conversation)).asked:
         if job.status == SummaryJob.Status.ASKING and sure:

@@ -33,7 +33,7 @@ UNUSED_FOR = timedelta(days=7)
 
 @transaction.atomic
 def start(user: User) -> Conversation:
-    """Opening the page starts a chat, so this also drops those that were never used."""
+    """Create a chat, and delete the user's old unused ones: each visit to / makes one."""
     preferences = Preferences.objects.filter(user=user).first()
     instructions = preferences.instructions if preferences else ""
     unused = Conversation.objects.filter(owner=user, archived=False, active_at=None, version=0)
@@ -84,7 +84,7 @@ def configure(
 
 
 def switch_model(conversation: Conversation, model: LanguageModel | None) -> None:
-    """Nothing is shortened or sent until the next message, so trying a model costs nothing."""
+    """Change the chat's model. Nothing is shortened or sent until the next message."""
     with changing(conversation):
         _update(conversation, model=model, nudge_dismissed=False)
         summary_jobs.postpone(conversation)
@@ -96,7 +96,7 @@ def dismiss_nudge(conversation: Conversation) -> None:
 
 
 def continue_in_new_chat(old: Conversation) -> Conversation:
-    """A chat that starts with the summary, the words said since, the settings and the pins."""
+    """Start a chat with the summary, the words said since, the settings and the pins."""
     with changing(old):
         compaction = transcripts.in_force(old)
         if not compaction or not compaction.summary:

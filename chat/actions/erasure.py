@@ -30,7 +30,7 @@ def forget(message: Message) -> None:
 
 
 def _forget(run: Sequence[Message]) -> None:
-    """`run` is messages of one chat at consecutive depths."""
+    """Erase messages of one chat at consecutive depths, and all that derives from them."""
     conversation, depth, last = run[0].conversation, run[0].depth, run[-1].depth
     with changing(conversation):
         ids = _with_versions(run)
@@ -126,7 +126,7 @@ def _cancel(erased: QuerySet[Message]) -> None:
 
 
 def _erase_attachments(conversation: Conversation, ids: list[int]) -> None:
-    """A file goes too, unless another message carries it."""
+    """Delete the messages' attachments, and each file that no other message carries."""
     attachments = Attachment.objects.filter(message__in=ids)
     carried = attachments.values("file")
     elsewhere = Attachment.objects.filter(file__in=carried).exclude(message__in=ids).values("file")
@@ -136,7 +136,7 @@ def _erase_attachments(conversation: Conversation, ids: list[int]) -> None:
 
 
 def _erase_pins(pins: QuerySet[Pin]) -> None:
-    """Some may be in chats that were continued from this one."""
+    """Delete pins, and update their chats, which may be continuations of this one."""
     for conversation_id in set(pins.values_list("conversation", flat=True)):
         events.context_changed(conversation_id)
     pins.delete()

@@ -137,7 +137,7 @@ def stop(conversation: Conversation) -> None:
 
 
 def stop_replies(conversation: Conversation, replies: QuerySet[Message]) -> None:
-    """The lease stays, so that the runner can still store the last words it has."""
+    """Mark replies as stopped. Their leases stay, so that runners can save their last words."""
     with changing(conversation):
         ids = list(replies.values_list("pk", flat=True))
         replies.update(status=Status.STOPPED, waits_for="")
@@ -167,7 +167,7 @@ def _sent_as(chat: UUID, send_id: UUID) -> QuerySet[Message]:
 
 
 def _end_of_branch(conversation: Conversation, parent_id: int | None) -> Message | None:
-    """A tab that is merely behind adds to the end. One that shows another branch returns to it."""
+    """Return the message to add to, first switching back if the tab shows another branch."""
     last = transcripts.last_message(conversation)
     if parent_id and last and last.pk != parent_id:
         for parent in conversation.messages.filter(pk=parent_id, on_branch=False):

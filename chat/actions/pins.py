@@ -11,7 +11,7 @@ from chat.state import admission
 def pin(
     conversation: Conversation, text: str, source: Message | None = None, since: int | None = None
 ) -> None:
-    """Pin `text`. `source` and `since` are the messages that it came from, if any."""
+    """Pin `text`. `source` and `since` name the messages it came from, for erasure to find."""
     if not text.strip():
         raise Refusal(_("There are no words to pin."))
     with changing(conversation):

@@ -65,7 +65,7 @@ class Piece(Statements):
 
 
 class Summary(Statements):
-    """What requests carry for the messages before depth `end`. It never changes: it is replaced."""
+    """What requests carry for the messages before depth `end`. Only erasure edits one."""
 
     conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="summaries")
     end = models.PositiveIntegerField()
@@ -93,7 +93,7 @@ class CarriedSummary(Statements):
 
 class CompactionQuerySet(models.QuerySet["Compaction"]):
     def holding(self) -> "CompactionQuerySet":
-        """Those that hold on the current branch. The last one is in force."""
+        """Select those that hold on the current branch. The last one is in force."""
         holding = self.filter(through__on_branch=True, undone=False)
         return holding.order_by("summary_reach", "through__depth", "pk")
 

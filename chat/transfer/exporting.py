@@ -61,7 +61,7 @@ def _texts(subject: Conversation | User, extension: str) -> Iterator[str]:
 
 
 def snapshot(conversation: Conversation) -> Chat:
-    """The chat at one moment. It is read again if it changed meanwhile, rather than locked."""
+    """Read a chat consistently. It is read again if it changed meanwhile, rather than locked."""
     for _attempt in range(ATTEMPTS):
         conversation.refresh_from_db()
         chat = _load(conversation)

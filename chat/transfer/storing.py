@@ -211,12 +211,12 @@ class ChatImport:
 
 
 def _dated(node: Node) -> datetime | None:
-    """Some programs write the year 1 for a date that they do not know."""
+    """Return a message's date, if it is real: some programs write the year 1 for unknown."""
     return node.created_at if node.created_at and node.created_at.year >= 1970 else None
 
 
 def _tool_name(name: str) -> str:
-    """Providers refuse a request that has other characters in a name, such as ChatGPT's dots."""
+    """Replace the characters that providers refuse in a tool's name, such as ChatGPT's dots."""
     return re.sub(r"[^A-Za-z0-9_-]", "_", name[:64]) or "tool"
 
 

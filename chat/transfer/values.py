@@ -186,7 +186,7 @@ class ExportedVersion:
 
 @dataclass(slots=True)
 class ExportedDocument:
-    """A version comes before its amendments."""
+    """A document with its versions, each of which comes before its amendments."""
 
     name: Annotated[str, MaxLen(200)]
     naming: Annotated[int, Interval(ge=min(Source), le=max(Source))]
@@ -196,7 +196,7 @@ class ExportedDocument:
 
 @dataclass(slots=True)
 class Chat:
-    """Parents come before their children. Without a `key`, a chat is known by what it says."""
+    """A whole chat, parents before children. Without a `key`, it is known by what it says."""
 
     key: str | None
     title: str = ""
@@ -220,7 +220,7 @@ class Chat:
     earlier_keys: dict[str, list[str]] = field(default_factory=dict)
 
     def keys_of(self, node: Node) -> list[str]:
-        """Newest first."""
+        """Return the keys that `node` has had, newest first."""
         return [node.key, *reversed(self.earlier_keys.get(node.key, []))]
 
     def branch(self) -> list[Node]:

@@ -100,7 +100,7 @@ def _is_sound(node: Node) -> bool:
 
 
 def _check_memory(chat: Chat, depths: dict[str, int]) -> None:
-    """Nothing may reach past the message that it is tied to, or hide what no summary covers."""
+    """Refuse memory that reaches past its message, or hides what no summary covers."""
     for pin in chat.pins:
         tied = pin.source is None or (
             pin.since is not None and pin.since <= depths.get(pin.source, -1)

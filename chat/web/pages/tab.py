@@ -173,7 +173,7 @@ def update(how: str, html: str = "", **data: object) -> str:
 
 @compiled
 def _with_ids(ids: tuple[int, ...]) -> QuerySet[Message]:
-    """By id alone: given a depth, SQLite would walk the branch from there."""
+    """Select messages by id alone: given a depth, SQLite would walk the branch from there."""
     return Message.objects.filter(pk__in=ids)
 
 
