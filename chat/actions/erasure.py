@@ -12,6 +12,7 @@ from chat.actions import files, messages
 from chat.compaction import erasing
 from chat.models import Attachment, CarriedSummary, Conversation, Message, Pin, SummaryJob
 from chat.models.locking import changing
+from chat.models.messages import version_ids
 from chat.models.spoken import spoken
 from chat.replies import runner, titles, upkeep
 from chat.runtime import events
@@ -33,7 +34,7 @@ def _forget(run: Sequence[Message]) -> None:
     """Erase messages of one chat at consecutive depths, and all that derives from them."""
     conversation, depth, last = run[0].conversation, run[0].depth, run[-1].depth
     with changing(conversation):
-        ids = _with_versions(run)
+        ids = [pk for versions in version_ids(run).values() for pk in versions]
         versions = Message.objects.filter(pk__in=ids)
         first = titles.first_question(conversation)
         words = "\n".join(each.text for each in spoken(ids).values())
@@ -111,13 +112,6 @@ def delete(conversation: Conversation) -> None:
         clear(conversation)
         conversation.knowledge.delete()
         events.list_changed(conversation.owner_id)
-
-
-def _with_versions(run: Sequence[Message]) -> list[int]:
-    places = {(message.parent_id, message.role) for message in run}
-    near = Q(parent=run[0].parent_id) | Q(parent__in=[message.parent_id for message in run[1:]])
-    rows = run[0].conversation.messages.filter(near).values_list("pk", "parent", "role")
-    return [pk for pk, parent, role in rows if (parent, role) in places]
 
 
 def _cancel(erased: QuerySet[Message]) -> None:

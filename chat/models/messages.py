@@ -1,3 +1,6 @@
+from collections import defaultdict
+from collections.abc import Collection
+
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -122,8 +125,19 @@ class Message(Leased):
 
     def versions(self) -> "models.QuerySet[Message]":
         """This message with its edits or regenerations, oldest first."""
-        siblings = Message.objects.filter(conversation=self.conversation_id, parent=self.parent_id)
-        return siblings.filter(role=self.role).order_by("pk")
+        return Message.objects.filter(pk__in=version_ids([self])[self.pk]).order_by("pk")
+
+
+def version_ids(messages: Collection[Message]) -> dict[int, list[int]]:
+    """Map each message's id to the ids of its versions, oldest first: same parent, same role."""
+    near = Q(parent__in=[each.parent_id for each in messages])
+    for root in (each for each in messages if not each.parent_id):
+        for on_branch in (True, False):  # Each has an index of its own.
+            near |= Q(conversation=root.conversation_id, depth=0, on_branch=on_branch)
+    ids = defaultdict(list)
+    for pk, parent, role in Message.objects.filter(near).values_list("pk", "parent", "role"):
+        ids[parent, role].append(pk)
+    return {each.pk: sorted(ids[each.parent_id, each.role]) for each in messages}
 
 
 class Preamble(models.Model):

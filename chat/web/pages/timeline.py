@@ -1,10 +1,7 @@
 """A stretch of a chat's branch with its markers, read in a fixed number of queries."""
 
-from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any
-from uuid import UUID
 
 from django.db.models import (
     F,
@@ -18,6 +15,7 @@ from django.db.models.functions import Least
 from chat.context.values import Cutoffs
 from chat.models import Attachment, Compaction, Conversation, Message, ToolCall
 from chat.models.compiled import compiled
+from chat.models.messages import version_ids
 from chat.state import transcripts
 from chat.web.pages import documents, sources
 
@@ -93,7 +91,7 @@ def around(conversation: Conversation, depth: int | None) -> Stretch:
 def items(conversation: Conversation, messages: Collection[Message]) -> list[Item]:
     ids = tuple(message.pk for message in messages)
     attachments, calls = _attachments(ids), _calls(ids)
-    versions = _versions(conversation, messages)
+    versions = version_ids(messages)
     found = sources.of(conversation, messages)
     sent = documents.sent_with(messages)
     return [
@@ -101,7 +99,7 @@ def items(conversation: Conversation, messages: Collection[Message]) -> list[Ite
             message,
             [each for each in attachments if each.message_id == message.pk],
             [each for each in calls if each.message_id == message.pk],
-            versions.get(message.pk),
+            _versions(message.pk, versions[message.pk]),
             found[message.pk],
             sent[message.pk],
         )
@@ -161,28 +159,11 @@ def _stretch(conversation: Conversation, messages: list[Message]) -> Stretch:
     return Stretch(entries, older, newer, end, transcripts.cutoffs(conversation))
 
 
-def _versions(conversation: Conversation, messages: Collection[Message]) -> dict[int, Versions]:
-    others: dict[tuple[Any, ...], list[int]] = defaultdict(list)
-    for pk, parent, role in _aside(conversation.pk, tuple(each.depth for each in messages)):
-        others[parent, role].append(pk)
-    versions = {}
-    for message in messages:
-        if siblings := others.get((message.parent_id, message.role)):
-            older = [pk for pk in siblings if pk < message.pk]
-            newer = [pk for pk in siblings if pk > message.pk]
-            versions[message.pk] = Versions(
-                number=len(older) + 1,
-                count=len(siblings) + 1,
-                previous=max(older, default=None),
-                next=min(newer, default=None),
-            )
-    return versions
-
-
-@compiled
-def _aside(chat: UUID, depths: tuple[int, ...]) -> QuerySet[Message, tuple[int, int | None, str]]:
-    aside = Message.objects.filter(conversation=chat, on_branch=False, depth__in=depths)
-    return aside.values_list("pk", "parent", "role")
+def _versions(pk: int, ids: list[int]) -> Versions | None:
+    older, newer = [each for each in ids if each < pk], [each for each in ids if each > pk]
+    if not (older or newer):
+        return None
+    return Versions(len(older) + 1, len(ids), max(older, default=None), min(newer, default=None))
 
 
 @compiled
