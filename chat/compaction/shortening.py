@@ -41,6 +41,16 @@ def shorten(
         return compaction
 
 
+def remove_images(conversation: Conversation, limit: int) -> Compaction | None:
+    """Shorten the chat for a server that takes only `limit` images. None if that cannot help."""
+    with changing(conversation):
+        state = transcripts.context_state(conversation, words=True)
+        if plan := planner.plan_images(state.transcript, state.budget, limit):
+            events.context_changed(conversation.pk)
+            return _record(conversation, state, plan, Compaction.Trigger.OVERFLOW)
+        return None
+
+
 def _plan(conversation: Conversation, state: ContextState) -> Plan | None:
     ahead = pieces.on_branch(conversation).filter(end__gt=state.transcript.cutoffs.summary)
     return planner.plan(state.transcript, state.budget, set(ahead.values_list("end", flat=True)))

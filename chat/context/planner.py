@@ -52,6 +52,22 @@ def plan_up_to(transcript: Transcript, budget: Budget, depth: int) -> Plan | Non
     return draft.fitted()
 
 
+def plan_images(transcript: Transcript, budget: Budget, limit: int) -> Plan | None:
+    """Shrink the oldest files until half of `limit` images are left, sparing the question's."""
+    draft = _Draft(transcript, budget, ())
+    images = [file for file in transcript.files if file.image and file.is_sent(transcript.cutoffs)]
+    question = transcript.entries[turns.question_index(transcript)]
+    older = [file for file in images if file not in question.files]
+    surplus = older[: max(len(images) - (limit + 1) // 2, 0)]
+    if not surplus or len(images) - len(surplus) > limit:
+        return None
+    end = surplus[-1].position
+    for entry in transcript.entries:
+        files = tuple(file for file in entry.files if file.position <= end)
+        draft.shrink([replace(entry, files=files, rounds=())], goal=0)
+    return draft.fitted()
+
+
 def manual_cut(transcript: Transcript, budget: Budget) -> int:
     """Where /compact cuts: at the tail, or at the last turn if too little is older than that."""
     whole = turns.whole(transcript)

@@ -1,11 +1,15 @@
 """What to learn from a server that refused a request as too long."""
 
+from django.utils.translation import gettext as _
+
 from chat import connections
+from chat.compaction import shortening
 from chat.context import turns
 from chat.llm import TooLong
 from chat.models import Conversation
 from chat.replies import records
 from chat.replies.requests import Prepared
+from chat.runtime.errors import Refusal
 from chat.state.transcripts import Limit, budget
 
 MOST_RESENDS = 3
@@ -34,6 +38,21 @@ def tighter(conversation: Conversation, refused: Prepared, error: TooLong) -> Li
     ceiling = int(refused.size * BLIND)
     guess = max(was.calibration.predict(ceiling) * 3 // 2, SMALLEST_GUESS)
     return Limit(min(was.window, guess), ceiling)
+
+
+def remove_images(conversation: Conversation, error: TooLong) -> None:
+    """Shorten the chat to the server's limit on images, or raise the reason why not."""
+    assert error.images
+    if not conversation.shortens_itself:
+        raise Refusal(
+            _(
+                "This model takes at most %(limit)d images, and automatic shortening is off. "
+                "Exclude some in the knowledge base, then retry."
+            )
+            % {"limit": error.images}
+        )
+    if not shortening.remove_images(conversation, error.images):
+        raise error
 
 
 def accepted(sent: Prepared, error: TooLong) -> None:

@@ -144,6 +144,9 @@ class Runner:
                 if len(refused) == overflow.MOST_RESENDS or len(self.live.text) > said:
                     raise
                 refused.append(error)
+                if error.images:
+                    await in_database(overflow.remove_images, self.reply.conversation, error)
+                    continue
                 limit = await in_database(overflow.tighter, self.reply.conversation, sent, error)
                 self.terms = replace(self.terms, limit=limit)
             else:

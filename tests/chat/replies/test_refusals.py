@@ -9,7 +9,7 @@ from django.utils import timezone
 from chat import connections
 from chat.actions import tools
 from chat.llm import quirks
-from chat.models import LanguageModel, ToolServer
+from chat.models import Conversation, LanguageModel, ToolServer
 from tests.scripted import Reply, habits
 from tests.support import samples
 from tests.support.talking import ask
@@ -89,3 +89,32 @@ def test_reasoning_that_only_a_closing_tag_marks_is_not_the_answer(chat, model):
     assert (reply.reasoning, reply.text) == ("Two and two.\n", "It is 4.")
     ask(chat, "Thanks")
     assert "Two and two" not in model.requests[-1].text
+
+
+def test_a_limit_on_images_removes_the_oldest_and_keeps_the_words(chat, model, show):
+    model.habits.append(habits.takes_images(5))
+    assert [show(2).status for _ in range(3)] == ["done"] * 3
+    sent = model.requests[-1]
+    assert [m["images"] for m in sent.messages if m["role"] == "user"] == [0, 1, 2]
+    assert sent.text.count("And this?") == 3
+    assert len(chat.markers().get().removed_files) == 3
+
+    asked = len(model.requests)
+    assert ask(chat, "Thanks").status == "done"
+    assert len(model.requests) == asked + 1
+
+
+def test_a_message_with_too_many_images_of_its_own_shortens_nothing(chat, model, show):
+    model.habits.append(habits.takes_images(2))
+    show()
+    assert "supports up to 2 images" in show(3).error
+    assert not chat.markers()
+    assert ask(chat, "Never mind").status == "done"
+
+
+def test_with_automatic_shortening_off_no_image_is_removed(chat, model, show):
+    model.habits.append(habits.takes_images(1))
+    Conversation.objects.update(shortens_itself=False)
+    show()
+    assert "Exclude some" in show().error
+    assert not chat.markers()
