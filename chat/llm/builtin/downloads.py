@@ -10,6 +10,7 @@ from pathlib import Path
 
 from django.utils.translation import gettext as _
 
+from chat.llm.builtin import libraries
 from chat.llm.builtin.catalogue import MAIN, STARTER, Model
 from chat.llm.errors import ModelError
 
@@ -34,8 +35,14 @@ class Downloads:
         self.on_change: Callable[[], None] | None = None
         self.progress: Progress | None = None
         self.failed = False
+        self.load_error = ""
         self._lock = threading.Lock()
         self._job: Future[None] = Future()
+
+    @property
+    def obstacle(self) -> str:
+        """Why the last download was not even tried. Empty if it was."""
+        return self.load_error and libraries.explain(self.load_error)
 
     def current(self) -> Model:
         """The best model on disk, else the one that is coming."""
@@ -62,15 +69,18 @@ class Downloads:
             await asyncio.wrap_future(self.begin())
         if not self.current().path.exists():
             raise ModelError(
-                _(
+                self.obstacle
+                or _(
                     "The built-in model could not be downloaded. Check the network and the free "
                     "disk space and try again, or connect another model."
                 )
             )
 
     def _run(self, models: list[Model], job: Future[None]) -> None:
-        failed = False
-        for model in models:
+        self.load_error = libraries.load_error()
+        if failed := bool(self.load_error):
+            logger.warning("%s", self.obstacle)
+        for model in () if self.load_error else models:
             self._report(Progress(model))
             try:
                 if not model.path.exists():

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from django.utils.translation import gettext as _
 
+from chat.llm.builtin import libraries
 from chat.llm.builtin.catalogue import Model
 from chat.llm.builtin.downloads import downloads
 from chat.llm.errors import ModelError
@@ -80,6 +81,8 @@ def _start(model: Model, window: int) -> Child:
     print(json.dumps(options), file=process.stdin, flush=True)
     if not (address := process.stdout.readline().strip()):
         process.communicate()
+        if error := libraries.load_error():
+            raise ModelError(libraries.explain(error))
         raise ModelError(
             _(
                 "The built-in model did not start. Free some memory, or delete %(path)s so that "

@@ -5,6 +5,7 @@ from difflib import get_close_matches
 from itertools import groupby
 from uuid import UUID
 
+from django.conf import settings
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -49,7 +50,8 @@ def overview(request: HttpRequest) -> HttpResponse:
 def edit_connection(request: HttpRequest, id: int = 0, provider: str = "") -> HttpResponse:
     if provider in OFFERED:
         preset = OFFERED[provider]
-        connection = Connection(provider=provider, name=preset.label, url=preset.url)
+        url = preset.url.replace("//localhost:", f"//{settings.MODEL_HOST}:")
+        connection = Connection(provider=provider, name=preset.label, url=url)
     else:
         connection = get_object_or_404(Connection, pk=id, startup=False)
     form = ConnectionForm(request.POST or None, instance=connection)

@@ -12,7 +12,7 @@ import pytest
 
 from chat import connections, llm
 from chat.llm import ModelError, TooLong, builtin, discovery
-from chat.llm.builtin import MAIN, STARTER, conversion, hub, process
+from chat.llm.builtin import MAIN, STARTER, conversion, hub, libraries, process
 from chat.llm.builtin.downloads import Downloads
 from chat.llm.values import ChatMessage, Endpoint, Request, Text
 from chat.models import Conversation
@@ -170,6 +170,15 @@ def test_a_failed_download_is_told_and_can_be_tried_again(empty_cache, monkeypat
     monkeypatch.setattr(hub, "download", lambda *arguments: MAIN.path.touch())
     loop.run(downloads.wait())
     assert MAIN.path.exists()
+
+
+def test_a_missing_library_is_named_before_anything_is_downloaded(empty_cache, monkeypatch):
+    asked = []
+    monkeypatch.setattr(hub, "download", lambda *arguments: asked.append(arguments))
+    monkeypatch.setattr(libraries, "LOAD", "raise ImportError('libgomp.so.1: cannot open')")
+    with pytest.raises(ModelError, match="apt install libgomp1"):
+        loop.run(Downloads().wait())
+    assert not asked
 
 
 def test_a_command_goes_by_what_is_on_disk_and_downloads_nothing(db, empty_cache, tmp_path):

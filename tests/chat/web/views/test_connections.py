@@ -65,6 +65,12 @@ def test_a_bad_address_is_refused(connect, url):
     assert not Connection.objects.filter(name="Attic")
 
 
+def test_in_a_container_the_local_presets_point_at_its_host(client, settings):
+    settings.MODEL_HOST = "host.docker.internal"
+    page = client.get(reverse("new-connection", args=["ollama"])).text
+    assert 'value="http://host.docker.internal:11434"' in page
+
+
 def test_a_connection_can_be_tested_before_it_is_saved(connect, model):
     model.key = "sk-secret"
     assert "did not accept the API key" in connect(test="yes", key="sk-wrong").text
