@@ -146,7 +146,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 CHANNEL_LAYERS: dict[str, dict[str, Any]] = {
     "default": {
-        "BACKEND": "project.server.memory.ChannelLayer",
+        "BACKEND": "channels.layers.InMemoryChannelLayer",
         # Past these, the layer drops events and sockets without a word.
         "CONFIG": {"capacity": 100_000, "expiry": 600, "group_expiry": 365 * 86_400},
     }
