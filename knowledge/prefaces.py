@@ -16,6 +16,7 @@ NOTES: dict[str, str] = {
     Caveat.PICTURES: "Pictures or charts left out: {}.",
     Caveat.FORMULAS: "Cells that have no stored result, and show their address and formula: {}.",
     Caveat.BAD_CHARACTERS: "Characters that could not be read, shown as \ufffd: {}.",
+    Caveat.NO_TABLE: "It is not well-formed CSV, so it cannot be queried.",
     Caveat.BINARY_DOCUMENT: (
         "In this old format, headers, comments and check boxes are lost, "
         "and superscripts run into the text."

@@ -12,7 +12,7 @@ from chat.context.budget import DEFAULT_THRESHOLD
 from chat.models.compiled import compiled
 from chat.models.connections import LanguageModel
 from knowledge.fields import JSONField, TextField
-from knowledge.models import KnowledgeBase
+from knowledge.models import KnowledgeBase, Table
 
 if TYPE_CHECKING:
     from chat.models.compactions import Compaction
@@ -68,6 +68,8 @@ class Conversation(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     active_at = models.DateTimeField(null=True, help_text="Empty until the first message.")
 
+    may_have_tables = True  # `load` finds out, which saves most turns a query for them.
+
     class Meta:
         indexes = [models.Index(fields=["owner", "archived", "-active_at"], name="chat_list")]
 
@@ -100,7 +102,8 @@ class Conversation(models.Model):
 
 @compiled
 def _with_id(id: UUID) -> models.QuerySet[Conversation]:
-    return Conversation.objects.filter(pk=id)
+    tables = Table.objects.filter(file__base=models.OuterRef("knowledge"))
+    return Conversation.objects.filter(pk=id).annotate(may_have_tables=models.Exists(tables))
 
 
 class Preferences(models.Model):

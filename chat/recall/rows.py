@@ -1,7 +1,7 @@
 """Rows of a searched table go whole, under their header, and with how many of them were sent."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
@@ -58,12 +58,12 @@ def _rows(
     table: Table, hits: list[Recalled], question: str, others: list[Recalled], room: int
 ) -> list[Recalled]:
     text, spans = File.objects.only("text").get(pk=table.file_id).text, table.row_spans
-    # A title or a remark that stood in the same passages goes along, if the rows leave room.
-    first, last = table.header[0] if table.header[1] else int(spans[0, 0]), int(spans[-1, 1])
-    around = [(each.start, first) for each in hits if each.start < first]
-    around += [(last, each.end) for each in hits if each.end > last]
+    extra, spare = [], room // 3
+    for start, end in _between_rows(table, hits):
+        if text[start:end].strip() and (spare := spare - tokens.count(text[start:end])) >= 0:
+            extra.append((start, end))
 
-    def passages(rows: list[int], extra: Iterable[Sequence[int]] = ()) -> list[Recalled]:
+    def passages(rows: list[int]) -> list[Recalled]:
         label = _label(len(rows), table)
         pieces = sorted(map(tuple, [table.header, *spans[rows].tolist(), *extra]))
         found = (
@@ -75,13 +75,26 @@ def _rows(
     def fits(found: list[Recalled]) -> bool:
         return _size([*others, *found]) - _size(others) <= room
 
-    tiers = matching.tiers(table, question) or [list(_overlapped(table, hits))]
+    tiers = matching.tiers(table, question) or [list(_overlapped(table, hits))]  # By meaning.
     rows = _within(room, tiers, text, table)
     while rows and not fits(passages(rows)):
         del rows[-max(1, len(rows) // 20) :]
-    if not rows:
-        return []
-    return found if fits(found := passages(rows, around)) else passages(rows)
+    return passages(rows) if rows else hits  # Not even one row fits whole.
+
+
+def _between_rows(table: Table, hits: list[Recalled]) -> Iterator[tuple[int, int]]:
+    """What else stands in the passages that matched, such as a title, a total or a remark."""
+    for hit in hits:
+        at = hit.start
+        for start, end in [
+            table.header,
+            *table.row_spans[list(_overlapped(table, [hit]))].tolist(),
+        ]:
+            if at < min(start, hit.end):
+                yield at, min(start, hit.end)
+            at = max(at, end)
+        if at < hit.end:
+            yield at, hit.end
 
 
 def _within(room: int, tiers: list[list[int]], text: str, table: Table) -> list[int]:
@@ -96,7 +109,7 @@ def _within(room: int, tiers: list[list[int]], text: str, table: Table) -> list[
 
 
 def _overlapped(table: Table, hits: list[Recalled]) -> Iterator[int]:
-    """The rows of passages that matched by meaning alone."""
+    """The rows that these passages touch."""
     starts, ends = table.row_spans.T
     each_hit = (np.flatnonzero((starts < hit.end) & (ends > hit.start)).tolist() for hit in hits)
     return iter(dict.fromkeys(chain.from_iterable(each_hit)))

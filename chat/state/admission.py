@@ -53,10 +53,13 @@ def refusal(room: Room, file: File) -> str:
     if file.status == File.Status.READING or not room.profile.ready:
         return ""
     if use_of(file, sees_images=room.profile.sees_images, staged=True) is FileUse.UNSEEN:
-        return _("“%(name)s” is an image, and %(model)s reads only text. Choose another model.") % {
-            "name": file.name,
-            "model": room.profile.name,
-        }
+        text = _("“%(name)s” is an image, and %(model)s reads only text. Choose another model.")
+        if file.pages_recognized:
+            text = _(
+                "“%(name)s” is an image in which OCR read no text, and %(model)s reads only text. "
+                "Choose another model."
+            )
+        return text % {"name": file.name, "model": room.profile.name}
     if (size := staged_size(file, room.profile)) > room.tokens:
         return _(
             "“%(name)s” is too large: it takes %(size)s tokens, and there is room for %(room)s."

@@ -25,6 +25,8 @@ QUERY_TABLES = ToolSchema(
 
 def has_tables(conversation: Conversation) -> bool:
     """Whether a table is on this branch, or goes with the next message."""
+    if not conversation.may_have_tables:
+        return False
     staged = Q(file__attachments__isnull=False, file__attachments__message=None)
     return Table.objects.filter(_sent() | staged, file__base=conversation.knowledge_id).exists()
 

@@ -102,7 +102,9 @@ def _load(conversation: Conversation) -> Chat:
         if not (file.excluded or str(file.pk) in carried):
             continue  # it is only staged, like the draft that it goes with
         data = LazyBytes(file.size, partial(_bytes_of, file.pk))
-        chat.files.append(ExportedFile(str(file.pk), file.name, data, file.excluded, file.searched))
+        chat.files.append(
+            ExportedFile(str(file.pk), file.name, data, file.excluded, file.searched, file.encoding)
+        )
     compactions.load(conversation, chat)
     documents.load(conversation, chat)
     return chat

@@ -30,6 +30,7 @@ from chat.transfer.values import Call, Chat, Node
 from knowledge import actions, tokens
 from knowledge.fields import storable
 from knowledge.models import File, KnowledgeBase
+from knowledge.models.files import ENCODINGS
 
 NO_RESULT = results.unknown("the imported chat has no result for this call.").text
 
@@ -184,7 +185,8 @@ class ChatImport:
             stored = actions.store(self.conversation.knowledge, file.name, bytes(file.data))
             if stored.pk not in history.files:
                 row = File.objects.filter(pk=stored.pk)
-                row.update(excluded=file.excluded, searched=file.searched)
+                encoding = file.encoding if file.encoding in ENCODINGS else ""
+                row.update(excluded=file.excluded, searched=file.searched, encoding=encoding)
             history.record("file", file.key, stored.pk)
             history.files.add(stored.pk)
         Attachment.objects.bulk_create(

@@ -54,6 +54,7 @@ class ExportedFile:
     data: bytes | LazyBytes = field(repr=False)
     excluded: bool = False
     searched: bool = False
+    encoding: str = ""
 
 
 @dataclass(slots=True)

@@ -48,6 +48,7 @@ ENCODINGS = {
     "cp1252": _("Western European (Windows-1252)"),
     "mac-roman": _("Western European (Mac)"),
     "cp850": _("Western European (DOS 850)"),
+    "iso8859-15": _("Western European (ISO-8859-15)"),
     "cp1250": _("Central European (Windows-1250)"),
     "iso8859-2": _("Central European (ISO-8859-2)"),
     "cp1257": _("Baltic (Windows-1257)"),

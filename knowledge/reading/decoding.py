@@ -22,11 +22,21 @@ LANGUAGES = {
     "gb18030": "zh",
     "big5hkscs": "zh-hant zh-hk zh-tw",
 }
-LEGACY = (WESTERN, *LANGUAGES, "mac-roman", "cp850", "iso8859-2", "koi8-r", "euc_jis_2004")
+LEGACY = (
+    WESTERN,
+    *LANGUAGES,
+    "mac-roman",
+    "cp850",
+    "iso8859-15",
+    "iso8859-2",
+    "koi8-r",
+    "euc_jis_2004",
+)
 # How many times as likely another encoding must seem, to be preferred to the user's own.
 HOME_ADVANTAGE = 2
 # A few bytes say nothing of a script: "°C" is also a Korean syllable.
 FEW_BYTES = 4
+DECLARED = 0.9  # chardet's confidence when a file names its own encoding
 
 _ASCII = bytes(range(128))
 
@@ -45,6 +55,8 @@ def detect(data: bytes, language: str) -> tuple[str | None, str]:
         return best, media_type
     if _is_mostly_utf8(data):
         return "utf-8-sig", media_type
+    if guesses[0]["confidence"] > DECLARED:
+        return best, media_type
     home = _home(language)
     odds = {guess["encoding"]: guess["confidence"] for guess in guesses}
     close = odds.get(home, -1) * HOME_ADVANTAGE >= guesses[0]["confidence"]

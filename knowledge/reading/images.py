@@ -18,6 +18,7 @@ def read(data: bytes, media_type: str, hints: Hints) -> Reading:
         raise Unreadable(Problem.IMAGE_FORMAT)
     try:
         source = Image.open(BytesIO(data), formats=FORMATS)
+        pages = getattr(source, "n_frames", 1) if source.format == "TIFF" else 1
         scale = min(1, sqrt(MAX_PIXELS / (source.width * source.height)))
         image = flattened(source, min(MAX_EDGE, int(max(source.size) * scale)))
     except Image.DecompressionBombError as error:
@@ -32,7 +33,7 @@ def read(data: bytes, media_type: str, hints: Hints) -> Reading:
     return Reading(
         Kind.IMAGE,
         text,
-        caveats={Caveat.RECOGNIZED_PAGES: [1]} if text else {},
+        caveats={Caveat.RECOGNIZED_PAGES: [1] if text else [], Caveat.PICTURES: pages - 1},
         picture=picture,
         picture_type=picture_type,
         pixels=image.width * image.height,

@@ -52,9 +52,7 @@ def recognize(data: bytes, page: int) -> str:
 
 def _picture(data: bytes, page: int) -> Image.Image:
     if b"%PDF-" not in data[:1024]:
-        source = Image.open(BytesIO(data), formats=images.FORMATS)
-        source.seek(page - 1)
-        return images.flattened(source, EDGE)
+        return images.flattened(Image.open(BytesIO(data), formats=images.FORMATS), EDGE)
     with pdf.opened(data) as document:
         source = document[page - 1]
         picture: Image.Image = source.render(EDGE / max(source.get_size())).to_pil()

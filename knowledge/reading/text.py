@@ -1,7 +1,7 @@
 """Text goes to the model as it was written. Only a web page is converted."""
 
 from knowledge.reading import places
-from knowledge.reading.values import Kind, Reading
+from knowledge.reading.values import Caveat, Caveats, Kind, Reading
 from knowledge.tables import delimited
 
 
@@ -10,7 +10,8 @@ def read(suffix: str, text: str) -> Reading:
     if suffix in {".csv", ".tsv"}:
         tables = delimited.tables(text)
         cited = ((0, "table"),) if tables else places.by_line(text)
-        return Reading(Kind.CSV, text, cited, tables=tables)
+        caveats: Caveats = {Caveat.NO_TABLE: not tables and "\n" in text.strip()}
+        return Reading(Kind.CSV, text, cited, caveats, tables=tables)
     return Reading(Kind.TEXT, text, places.by_line(text))
 
 

@@ -50,6 +50,7 @@ class Caveat(StrEnum):
     PICTURES = auto()
     FORMULAS = auto()
     BAD_CHARACTERS = auto()
+    NO_TABLE = auto()
     BINARY_DOCUMENT = auto()
     BINARY_WORKBOOK = auto()
     AMBIGUOUS_COLUMNS = auto()  # their names

@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import accumulate, islice, pairwise
 
 from knowledge.tables import layout
@@ -11,6 +12,7 @@ from knowledge.tables.values import Row, Table
 
 DELIMITERS = "\t;,|"  # The first wins a tie, since commas are also in amounts.
 DECLARATION = re.compile(r'"?sep=(.)"?\n')
+OVERFLOW = "ambiguous, tell the user: rows with a value here have more cells than the header"
 MAX_CELLS = 10_000_000
 
 
@@ -31,9 +33,23 @@ def tables(text: str) -> tuple[Table, ...]:
     width = max(map(len, rows), default=0)
     if ends[-1] != len(text) or width * len(rows) > MAX_CELLS:
         return ()
+    widths = list(map(len, rows))
     rows = [row + [""] * (width - len(row)) if any(row) else [] for row in rows]
     spans = list(pairwise(ends))
-    return tuple(layout.table(each, rows, spans) for each in layout.find(rows))
+    return tuple(
+        _with_overflow(layout.table(each, rows, spans), each, widths) for each in layout.find(rows)
+    )
+
+
+def _with_overflow(table: Table, found: layout.Layout, widths: list[int]) -> Table:
+    """Mark the columns past the header's last, which an unquoted delimiter in a value makes."""
+    if found.header is None:
+        return table
+    columns = (
+        column if x < widths[found.header] else replace(column, note=OVERFLOW, ambiguous=True)
+        for x, column in zip(found.names, table.columns, strict=True)
+    )
+    return replace(table, columns=tuple(columns))
 
 
 def _records(lines: list[str], delimiter: str) -> Iterator[tuple[list[str], int]]:

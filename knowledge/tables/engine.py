@@ -20,8 +20,8 @@ SETTINGS: dict[str, Any] = {
     "temp_directory": "",
     "memory_limit": "1GB",
     "threads": 1,
-    # A model cannot know how a file capitalises or accents what the user asks about.
-    "default_collation": "nocase.noaccent",
+    # A model cannot know how a file capitalises what the user asks about.
+    "default_collation": "nocase",
 }
 
 

@@ -12,22 +12,25 @@ from knowledge.reading import marks
 from knowledge.reading.pdf import annotations, lines, placing
 from knowledge.reading.pdf.glyphs import Box, Glyphs
 from knowledge.reading.text import plain
-from knowledge.reading.values import Caveat, Hints, Kind, Problem, Reading, Unreadable
+from knowledge.reading.values import Caveat, Caveats, Hints, Kind, Problem, Reading, Unreadable
 
 BLANK = "(No text on this page.)"
 UNREAD = "(This page is a scan or a picture, and its text could not be read.)"
 MARGIN = 0.12  # of the page's height, where stamps and running heads stand
 STAMP = 40  # characters outside the margins
-LITTLE_TEXT = 500
-SCAN_COVERS = 0.3  # of the page
+LONGEST_STAMP = 500  # characters in all
+FULL_PAGE = 1_500  # characters, which leave no room for a large picture
+LARGE, SCAN_COVERS, BACKGROUND = 0.1, 0.3, 0.85  # shares of the page
 
 
 def read(data: bytes, hints: Hints) -> Reading:
     parts, blank, recognized, unread = [], [], [], []
+    pictures = 0
     with opened(data) as document:
         for number in range(1, len(document) + 1):
             with closing(document[number - 1]) as page:
-                text, is_scan = _page(page)
+                text, is_scan, beside = _page(page)
+            pictures += beside
             heading = f"[Page {number}]"
             if is_scan and (found := _news(hints.recognized.get(str(number), ""), text)):
                 recognized.append(number)
@@ -40,7 +43,11 @@ def read(data: bytes, hints: Hints) -> Reading:
             parts.append((f"page {number}", f"{heading}\n{text or BLANK}\n\n"))
     if len(blank) == len(parts):
         raise Unreadable(Problem.EMPTY)
-    caveats = {Caveat.RECOGNIZED_PAGES.value: recognized, Caveat.UNREAD_PAGES.value: unread}
+    caveats: Caveats = {
+        Caveat.RECOGNIZED_PAGES: recognized,
+        Caveat.UNREAD_PAGES: unread,
+        Caveat.PICTURES: pictures,
+    }
     return replace(Reading.of_parts(Kind.PDF, parts), blank_pages=tuple(blank), caveats=caveats)
 
 
@@ -55,36 +62,40 @@ def opened(data: bytes) -> Iterator[pypdfium2.PdfDocument]:
         raise Unreadable(Problem.ENCRYPTED if locked else Problem.CORRUPT) from error
 
 
-def _page(page: pypdfium2.PdfPage) -> tuple[str, bool]:
-    """A page's own text, and whether it is a scan."""
+def _page(page: pypdfium2.PdfPage) -> tuple[str, bool, int]:
+    """A page's own text, whether it is a scan, and how many large pictures go unread beside it.
+
+    A scan has drawings and no text, or a large picture and no more than a stamp.
+    """
     glyphs, box = Glyphs(page), Box(*page.get_bbox())
     found = lines.read(glyphs, box)
-    is_scan = len(glyphs.text) < LITTLE_TEXT and _is_scan(page, glyphs, found, box)
+    shares = list(_picture_shares(page, box)) if len(glyphs.text) < FULL_PAGE else []
+    stamped = sum(shares) > SCAN_COVERS and _is_only_stamp(glyphs, found, box)
+    is_scan = stamped or bool(not found and raw.FPDFPage_CountObjects(page))
+    pictures = 0 if is_scan else sum(LARGE < share < BACKGROUND for share in shares)
     texts = placing.place(glyphs, found, list(annotations.read(page)))
     text = "\n".join(each.replace("\r", " ").replace("\n", " ") for each in texts)
     # PDFium has two marks for a hyphen at the end of a line, and gives surrogates one by one.
     text = re.sub("[\x02\ufffe]\n?", "-", text.replace(lines.BREAK, "\n"))
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return re.sub(" {2,}", " ", marks.resolve(plain(text))).strip(), is_scan
+    return re.sub(" {2,}", " ", marks.resolve(plain(text))).strip(), is_scan, pictures
 
 
-def _is_scan(page: pypdfium2.PdfPage, glyphs: Glyphs, found: list[lines.Line], box: Box) -> bool:
-    """Whether a page has drawings and no text, or a large picture and no more than a stamp."""
-    if not found:
-        return bool(raw.FPDFPage_CountObjects(page))
-    margin = MARGIN * (box.top - box.bottom)
-    inner = (
-        n for n in found if box.bottom + margin < glyphs.origin(n.indexes[0])[1] < box.top - margin
-    )
-    if sum(len(line.chars) for line in inner) > STAMP:
-        return False
-    area = 0.0
+def _picture_shares(page: pypdfium2.PdfPage, box: Box) -> Iterator[float]:
+    """The share of the page that each of its pictures covers."""
     for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
         matrix, holder = image.get_matrix(), image.container
         while holder is not None:
             matrix, holder = matrix.multiply(holder.get_matrix()), holder.container
-        area += abs(matrix.a * matrix.d - matrix.b * matrix.c)
-    return area > SCAN_COVERS * (box.right - box.left) * (box.top - box.bottom)
+        area = abs(matrix.a * matrix.d - matrix.b * matrix.c)
+        yield area / ((box.right - box.left) * (box.top - box.bottom))
+
+
+def _is_only_stamp(glyphs: Glyphs, found: list[lines.Line], box: Box) -> bool:
+    side, end = MARGIN / 2 * (box.right - box.left), MARGIN * (box.top - box.bottom)
+    body = Box(box.left + side, box.bottom + end, box.right - side, box.top - end)
+    inner = (line for line in found if body.holds(*glyphs.origin(line.indexes[0])))
+    return len(glyphs.text) < LONGEST_STAMP and sum(len(line.chars) for line in inner) <= STAMP
 
 
 def _news(recognized: str, own: str) -> str:

@@ -71,6 +71,8 @@ def _sections(code: str) -> list[tuple[str, ...]]:
 def _letters(code: str) -> set[str]:
     """The letters of a date or time format, with "[" if it counts elapsed time."""
     tokens = [token.lower() for token in _sections(code)[0]]
+    if any(token[0] in "#0" for token in tokens):  # As in 0.00 USD, with the quotes forgotten.
+        return set()
     elapsed = any(re.fullmatch(r"\[[hms]+\]", token) for token in tokens)
     return {token for token in tokens if token in "ydhms"} | ({"[", "h"} if elapsed else set())
 

@@ -107,3 +107,13 @@ def test_memory_follows_the_largest_file_in_both_directions(owner, member, tmp_p
 
     peak_of_round_trip(1)  # It loads modules.
     assert peak_of_round_trip(16) < peak_of_round_trip(4) + 3 * size
+
+
+def test_a_file_is_restored_in_the_encoding_that_was_chosen_for_it(owner):
+    chat = conversations.start(owner)
+    carry(fill(chat, SAID)[0], b"Jam \xa32")
+    chat.knowledge.files.update(encoding="cp1250")
+    export = backup(chat)
+    erasure.clear(chat)
+    (restored,), _ = bring(owner, export, restores=True)
+    assert restored.knowledge.files.get().text == "Jam Ł2"

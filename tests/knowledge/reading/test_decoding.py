@@ -38,6 +38,11 @@ def test_one_stray_byte_spoils_one_character_and_is_reported():
     assert reading.caveats == {"bad_characters": 1}
 
 
+def test_a_page_that_names_its_encoding_is_believed():
+    page = '<meta charset="iso-8859-15"><p>5 €'.encode("iso8859-15")
+    assert formats.read(".html", page).text == "5 €"
+
+
 def test_the_users_choice_outranks_the_guess():
     assert formats.read(".txt", b"\xa32", Hints("en", "cp1250")).text == "Ł2"
 

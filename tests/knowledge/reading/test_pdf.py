@@ -68,6 +68,12 @@ def test_typed_text_and_notes_are_marked_as_comments():
     assert found == ["Date: [Comment: 5 May]", "[Comment by Kim: Too soon]"]
 
 
+def test_a_large_picture_beside_text_is_reported():
+    picture = samples.scanned().replace(b"595 0 0 842", b"400 0 0 400")
+    page = picture + drawn((72, 600, "The figures for last year are in the table below."))
+    assert formats.read(".pdf", samples.pdf(page)).caveats == {"pictures": 1}
+
+
 class TestScans:
     PAGES = samples.pdf("Typed", samples.scanned("Scanned by an app"), samples.scanned(), "")
 

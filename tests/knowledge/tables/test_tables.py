@@ -67,6 +67,13 @@ def test_an_ambiguous_column_is_named_and_cannot_be_summed(values, reason):
     assert "error" in run(source, "SELECT sum(x) FROM t")
 
 
+def test_a_row_with_too_many_cells_and_an_open_quote_are_reported():
+    assert formats.read(".csv", b"a,b\nx,1\ny,2\nz,3\nv,4\nw,1,250\n").caveats == {
+        "ambiguous_columns": ["column3"]
+    }
+    assert formats.read(".csv", b'a,b\n"open,1\ny,2\n').caveats == {"no_table": True}
+
+
 def test_another_column_may_settle_the_decimal_mark():
     assert answer("n;price\n1.250;3,5\n2.000;4\n", "SELECT sum(n) FROM t") == ["3250"]
 
@@ -103,7 +110,6 @@ def test_rows_of_totals_do_not_count_twice_and_records_are_never_taken_for_them(
         ("x,X,\n1,2,3\n4,5,6\n", [["x", "X 2", "column3"]]),
         ("Amount\n12,50\n3,20\n", [["Amount"]]),
         ("a,b\nx,1\n\nc,d\ny,2\n", [["a", "b"], ["c", "d"]]),
-        ('a,b\n"open,1\ny,2\n', []),
     ],
 )
 def test_headers_are_found(source, names):

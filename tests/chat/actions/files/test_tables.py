@@ -87,8 +87,12 @@ class TestSearchedRows:
         assert f"only {len(rows)} of the table's 900 rows" in sent
         assert f"Day;Firm;Item;Paid\n{rows[0]}" in sent
 
+    def test_a_remark_below_the_rows_can_be_found_too(self, attach, ask):
+        files.search_instead(attach("Costs.csv", f"{CSV}\nAudited by Ada Voss\n"))
+        assert "Ada Voss" in ask("Who audited it?").question
+
     @pytest.mark.usefixtures("costs")
-    def test_so_do_those_that_a_tool_finds_or_reads(self, call):
+    def test_rows_that_a_tool_finds_or_reads_have_their_header_and_count(self, call):
         for sent in (
             call("search_chat", query="heating"),
             call("read_file", name="Costs.csv", start=CSV.index("2026-05")),
