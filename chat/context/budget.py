@@ -6,7 +6,7 @@ from chat.context.calibration import Calibration
 
 DEFAULT_THRESHOLD = 90  # percent
 # A corrected count is still an estimate, and recall fills a request to the brim.
-MARGIN = 0.03
+MARGIN, LEAST_MARGIN = 0.03, 90
 
 # Recall is graded by the likelihood that a turn looks back. From FOLLOWS_ON it gets a little, and
 # from UNSURE as many times USUAL_RECALL as the odds are. From LOOKS_BACK it is worth a wait.
@@ -36,7 +36,7 @@ class Budget:
     def room(self) -> int:
         """The most that a request may hold."""
         free = self.window - self.reply - self.calibration.overhead
-        room = max(1, int(free * (1 - MARGIN) / self.calibration.ratio))
+        room = max(1, int((free - max(free * MARGIN, LEAST_MARGIN)) / self.calibration.ratio))
         return min(room, self.ceiling or room)
 
     @property
@@ -48,12 +48,13 @@ class Budget:
         """What the meter shows as 100%."""
         return self.room - self.recall_floor if self.recalls else self.room
 
-    def recall_room(self, likelihood: float) -> int:
-        """The tokens of recall for a turn that looks back with this `likelihood`."""
+    def recall_room(self, likelihood: float, free: int) -> int:
+        """How much of the `free` room goes to a turn that looks back with this `likelihood`."""
         if likelihood < UNSURE:
-            return ORDINARY_RECALL if likelihood >= FOLLOWS_ON else 0
-        most = min(max(self.room // 2, USUAL_RECALL), MOST_RECALL)
-        return min(int(USUAL_RECALL * likelihood / max(1 - likelihood, 0.01)), most)
+            return min(ORDINARY_RECALL, free) if likelihood >= FOLLOWS_ON else 0
+        # Past the usual amount it leaves room for a follow-up, which would otherwise push it out.
+        most = max(min(self.room // 2, free - self.room // 8, MOST_RECALL), USUAL_RECALL)
+        return min(int(USUAL_RECALL * likelihood / max(1 - likelihood, 0.01)), most, free)
 
     def recall_price(self, likelihood: float) -> int:
         """The tokens of recall that the server reads in the time that such a turn may take."""

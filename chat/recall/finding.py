@@ -19,7 +19,7 @@ from chat.recall.quoting import quote
 from chat.recall.rows import as_rows
 from chat.recall.scope import Scope
 from knowledge import tokens
-from knowledge.search import embedding, questions
+from knowledge.search import embedding, need, questions
 from knowledge.search.choosing import Labels, Search, choose, files_about
 from knowledge.search.questions import Question
 from knowledge.search.words import substance, terms
@@ -62,13 +62,15 @@ def find(
     scope = scopes.of(conversation, cutoffs, before=transcript.entries[0].id, asked_at=asked.depth)
     question = _parse(asked.text, scope)
     selection = select(vector=question.vector)
-    readings = [(question, 1.0), *_as_follow_up(asked.text, before, scope)]
+    readings = [(question, 1.0)]
+    if not (question.has_subject and need.matches_well(scope.index, scope.old, question)):
+        readings += _as_follow_up(asked.text, before, scope)
     days = question.days_ago + (question.periods if not question.has_subject else ())
     named_days = scope.said_during(days if question.asks or question.about_past else ())
     likelihood = 1.0 if sure else likelihood_of(scope, readings, earlier, asked, named_days)
     wanted = room = free - size_of(selection.passages)
     if not sure:
-        wanted = min(room, budget.recall_room(likelihood))
+        wanted = budget.recall_room(likelihood, room)
         room = min(wanted, budget.recall_price(likelihood))
     passages: tuple[Recalled, ...] = ()
     if room > _frame():

@@ -12,6 +12,7 @@ from typing import Annotated, Literal
 
 from annotated_types import Interval, MaxLen, Predicate
 
+from chat.context.budget import DEFAULT_THRESHOLD
 from chat.context.planner import Step
 from chat.context.summaries import Topic
 from chat.context.summaries.statements import Drop, Speaker
@@ -205,7 +206,7 @@ class Chat:
     archived: bool = False
     sample: bool = False
     title_generated: bool = True
-    threshold: int = 90
+    threshold: int = DEFAULT_THRESHOLD
     shortens_itself: bool = True
     current: str | None = None
     nodes: list[Node] = field(default_factory=list)
