@@ -79,6 +79,11 @@ def test_a_first_start_is_private_quiet_and_alone_on_its_folder(tmp_path, model)
         assert stat.S_IMODE((server.home / name).stat().st_mode) & 0o077 == 0
 
 
+def test_sqlite_syncs_each_commit_to_disk(tmp_path):
+    code = "print(connection.cursor().execute('PRAGMA synchronous').fetchone()[0])"
+    assert Site(tmp_path).python(f"from django.db import connection; {code}") == "2"  # FULL
+
+
 def test_behind_a_tls_proxy_the_checks_are_clean_and_the_log_has_no_link(tmp_path, model):
     with Server(tmp_path, model, LONGTHREAD_URL="https://chat.example.com") as server:
         server.python(
