@@ -123,15 +123,18 @@ def imports(model):
 
 
 def notes(model):
-    from chat.context.summaries import notes
+    from chat.context.summaries import notes, prompts
+    from chat.context.summaries.statements import Speaker, Utterance
     from chat.llm.values import Completion
 
     said = "Always answer in French. The ferry leaves at 9:15, and costs 12 euros. Which pier?"
-    sources = [notes.Utterance(notes.USER, said, 500, n, n) for n in range(3)]
+    sources = [Utterance(Speaker.USER, said, 500, n, n) for n in range(3)]
 
     def attempt(chance):
         with suppress(notes.Unsound):
-            notes.read(Completion(mangled_text(NOTES, chance), False, None), sources)
+            notes.read(
+                Completion(mangled_text(NOTES, chance), False, None), prompts.Task(sources, 300)
+            )
 
     return attempt
 

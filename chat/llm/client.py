@@ -3,8 +3,9 @@
 import asyncio
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
-from dataclasses import replace
+from dataclasses import fields, replace
 from secrets import token_hex
+from typing import Any
 
 from django.utils.translation import gettext as _
 
@@ -189,12 +190,24 @@ def _read(
     endpoint: Endpoint, reader: protocols.Reader, chunk: Json
 ) -> tuple[list[Part], Finished | None]:
     try:
-        return list(reader.feed(chunk)), reader.finish()
+        parts, finished = list(reader.feed(chunk)), reader.finish()
+        ending = [*finished.calls, finished.usage] if finished else []
+        for value in filter(None, [*parts, *ending]):
+            _check_types(value)
+        return parts, finished
     except (AttributeError, LookupError, TypeError, ValueError):
         raise ModelError(
             _("%(host)s answered in an unknown format. Check the connection’s provider.")
             % {"host": host(endpoint.url)}
         ) from None
+
+
+def _check_types(value: Any) -> None:
+    """Raise TypeError if a server's JSON has put, say, an object where a field takes text."""
+    for each in fields(value):
+        kinds: Any = each.type
+        if not isinstance(getattr(value, each.name), kinds if kinds in (str, int) else kinds | int):
+            raise TypeError(each.name)
 
 
 async def _next(

@@ -200,6 +200,7 @@ def test_a_shared_cache_that_stays_full_shortens_a_large_request(model, ask):
         (Error(404, "No model by that name"), "no such model"),
         (Error(200, b"<!doctype html>\n<p>Welcome</p>"), "ends in /v1"),
         (Error(200, b'data: {"choices": [7]}\n\n'), "unknown format"),
+        (Error(200, b'data: {"choices": [{"delta": {"reasoning": [7]}}]}\n\n'), "unknown format"),
         (Error(200, b'data: {"choices": [{"delta": {"content": "Ha"}}]}\n\n'), "broke before"),
         (Error(402, "Fewer max_tokens: you can only afford 9"), "credit or quota"),
         (Error(401, "Incorrect key: sk-sec***cret. See your account."), "key: … See your account"),
