@@ -13,7 +13,7 @@ from chat.compaction import pieces, sources, summary_jobs
 from chat.compaction.composing import summary_of
 from chat.compaction.shortening import refresh_summary, replace_summary, shorten
 from chat.context import planner
-from chat.context.summaries import Statement, strikes
+from chat.context.summaries import Statement, Topic, strikes
 from chat.models import Compaction, Conversation, Message, SummaryJob
 from chat.models.locking import changing
 from chat.runtime import events
@@ -168,6 +168,8 @@ def strike(conversation: Conversation, summary_id: int, index: int, rewritten: s
         if not compaction or not summary or summary.pk != summary_id or index >= len(summary.lines):
             raise Refusal(_("The summary has just changed. Look at it again."))
         line = summary.statements[index]
+        if line.section is Topic.INVENTORY:
+            raise Refusal(_("The summary has just changed. Look at it again."))
         struck = [_record_strike(conversation, line)]
         _strike_from_pieces(conversation, struck, summary.end)
         kept = strikes.spare(summary.statements, struck)

@@ -7,6 +7,8 @@ from django.utils.translation import gettext as _
 
 from chat import connections, documents, recall
 from chat.compaction import summary_jobs
+from chat.compaction.composing import summary_of
+from chat.context.summaries import Topic
 from chat.models import (
     CarriedSummary,
     Conversation,
@@ -133,6 +135,7 @@ def _copy_messages(old: Conversation, new: Conversation, end: int, summary: Summ
     covered = old.branch().get(depth=end - 1)
     since = list(old.branch().filter(depth__gte=end).exclude(status=Message.Status.RUNNING))
     said = spoken([message.pk for message in since])
+    summary = _without_inventory(summary)
     texts = [(covered, summary.text)]
     texts += [(each, text) for each in since if (text := said[each.pk].text)]
     ids = list(reserve_ids(Message, len(texts)))
@@ -152,6 +155,14 @@ def _copy_messages(old: Conversation, new: Conversation, end: int, summary: Summ
         for depth, (origin, text) in enumerate(texts)
     )
     CarriedSummary.objects.create(message_id=ids[0], lines=summary.lines, tokens=summary.tokens)
+
+
+def _without_inventory(summary: Summary) -> Summary:
+    """Its message numbers would mean other messages in the new chat, which has no files either."""
+    lines = [line for line in summary.statements if line.section is not Topic.INVENTORY]
+    if len(lines) == len(summary.lines):
+        return summary
+    return summary_of(summary.conversation, lines, summary.end, written=summary.written, dropped={})
 
 
 def _update(conversation: Conversation, **changes: object) -> None:

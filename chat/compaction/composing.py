@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from django.db.models import Exists, OuterRef, Q
 
-from chat.compaction import pieces, sources
+from chat.compaction import inventory, pieces, sources
 from chat.context.summaries import choosing, digest, layout, strikes
 from chat.context.summaries.gists import Gists
 from chat.context.summaries.notes import Notes
@@ -27,9 +27,12 @@ def compose(conversation: Conversation, end: int, room: int, previous: Summary |
     notes = joined(conversation, pieces.load(chain), gists)
     quotes = [q for q in _digest(conversation, gaps, previous, gists) if q.key not in notes.retired]
     struck = conversation.strikes.in_force()
-    choice = choosing.choose(strikes.spare([*notes.statements, *quotes], struck), room, gists)
+    listed, taken = inventory.listed(conversation, end, room)
+    spared = strikes.spare([*notes.statements, *quotes], struck)
+    choice = choosing.choose(spared, room - taken, gists)
     dropped = notes.dropped + Counter({Drop.NO_ROOM: choice.crowded_out})
-    return summary_of(conversation, choice.lines, end, written=not gaps, dropped=dropped)
+    lines = [*choice.lines, *strikes.spare(listed, struck)]
+    return summary_of(conversation, lines, end, written=not gaps, dropped=dropped)
 
 
 def summary_of(

@@ -19,6 +19,7 @@ HEADINGS = {
     Topic.QUESTIONS: "Open questions",
     Topic.NEXT: "Next steps",
     Topic.QUOTED: "Quoted from the user's earlier messages",
+    Topic.INVENTORY: "Documents and files no longer shown",
 }
 # The two labels, a heading and one short line.
 SMALLEST_SUMMARY = 50

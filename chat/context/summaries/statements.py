@@ -13,6 +13,7 @@ class Topic(StrEnum):
     QUESTIONS = "questions"
     NEXT = "next"
     QUOTED = "quoted"  # a sentence of the chat, word for word
+    INVENTORY = "inventory"  # a document or a removed file, listed by the product
 
 
 class Speaker(StrEnum):

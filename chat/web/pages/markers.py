@@ -27,6 +27,7 @@ HEADINGS = {
     Topic.QUESTIONS: _("Open questions"),
     Topic.NEXT: _("Next steps"),
     Topic.QUOTED: _("Quoted from your messages"),
+    Topic.INVENTORY: _("Documents and removed files"),
 }
 REASONS = {
     Drop.DETAIL: _("A number, name or quotation that the chat does not bear out"),

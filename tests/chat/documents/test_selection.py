@@ -7,8 +7,9 @@ import pytest
 from django.utils.html import strip_tags
 
 from chat import recall
-from chat.actions import conversations, documents, erasure, messages
+from chat.actions import conversations, documents, erasure, files, messages
 from chat.runtime.errors import Refusal
+from tests.scripted import Reply
 from tests.support.drafting import LETTER, ROTA, bury, code, found, revise, script, write
 from tests.support.talking import ask, settle
 from tests.support.traces import traces
@@ -176,6 +177,20 @@ def test_a_document_is_found_by_its_words_behind_many_newer_ones(chat, model, ti
     assert revisions(model) == [3]
 
 
+def test_the_summary_lists_the_documents_and_the_removed_files(chat, model, tides, attach):
+    file = attach("gauges.txt", "The gauge at the slipway reads high.")
+    ask(chat, "Here are my notes.")
+    bury(chat)
+    model.script(Reply(calls=[("read_message", {"number": 6})]), "I have it.")
+    ask(chat, "Thanks!")
+    assert "“tides.py”, version 3: message 6" in model.requests[-2].text
+    assert "The file “gauges.txt”" in model.requests[-2].text
+    assert script(3) in model.requests[-1].messages[-1]["content"]
+    files.exclude(file)
+    ask(chat, "Thanks!")
+    assert "gauges.txt" not in model.requests[-1].text
+
+
 def test_forgetting_a_version_makes_the_one_before_current(chat, model, tides):
     ask(chat, FLAG)
     erasure.forget(tides.current.message)
@@ -214,6 +229,7 @@ def test_a_continued_chat_goes_on_with_the_documents(chat, model, continued):
     ask(continued, FLAG)
     assert revisions(model) == [3]
     assert "version 3 of 3, current, from an earlier chat" in model.requests[-1].text
+    assert "message 6" not in model.requests[-1].text
     revise(continued, 4)
     assert len(found(continued)["tides.py"].versions) == 4
     assert len(found(chat)["tides.py"].versions) == 3
