@@ -6,8 +6,9 @@ from django.utils import timezone
 
 from chat.actions import compactions
 from chat.compaction import summary_jobs
-from chat.models import Compaction, Conversation, Pin, SummaryJob
+from chat.models import Compaction, Conversation, Pin, Summary, SummaryJob
 from chat.state.transcripts import ContextState
+from chat.web.pages import memory
 
 register = template.Library()
 
@@ -27,6 +28,11 @@ def summary_job(conversation: Conversation) -> SummaryJob:
 @register.simple_tag
 def can_lift(conversation: Conversation, state: ContextState) -> bool:
     return compactions.can_lift(conversation, state)
+
+
+@register.simple_tag
+def glance_at(summary: Summary | None) -> memory.Glance | None:
+    return memory.glance(summary) if summary else None
 
 
 @register.simple_tag

@@ -6,7 +6,6 @@ from django.utils.translation import gettext_lazy as _
 register = template.Library()
 
 LABELS = {
-    "summary": _("In the summary"),
     "files": _("No longer sent"),
     "results": _("Result no longer sent"),
     "activity": _("No longer sent"),

@@ -1,29 +1,33 @@
 // The viewer beside the chat. It is open while it has contents, and follows changes to the chat.
 
 const viewer = document.getElementById("viewer");
-const covered = document.querySelectorAll("main, #sidebar, #panel");
-const list = () => document.getElementById("documents").outerHTML.replaceAll(" htmx-request", "");
-let listed = list();
+const byId = (id) => document.getElementById(id);
+const covered = document.querySelectorAll("main > :not(#find), #sidebar, #panel");
+const covers = () => !viewer.hidden && getComputedStyle(viewer).position === "fixed";
+// What the viewer's contents are drawn from, as far as the page tells.
+const sources = () => byId("documents").outerHTML.replaceAll(" htmx-request", "") + byId("memory").dataset.summary;
+const lastMessage = () => byId("branch-end").value;
+let seen = { sources: sources(), last: lastMessage() };
 let opener = null;
 
 function settle() {
-  const covers = !viewer.hidden && getComputedStyle(viewer).position === "fixed";
-  for (const each of covered) each.inert = covers;
+  for (const each of covered) each.inert = covers();
 }
 
 function open() {
   opener = document.activeElement;
-  document.querySelector(".scrim").click();
+  document.dispatchEvent(new Event("chat-wanted"));
   viewer.hidden = false;
   settle();
-  viewer.focus();
+  if (!opener.closest("#find")) viewer.focus();
 }
 
-function close() {
+export function closeViewer() {
+  const hadFocus = viewer.contains(document.activeElement) || document.activeElement === document.body;
   viewer.replaceChildren();
   viewer.hidden = true;
   settle();
-  (opener?.checkVisibility() ? opener : document.getElementById("draft")).focus();
+  if (hadFocus) (opener?.checkVisibility() ? opener : byId("draft")).focus();
 }
 
 function refresh() {
@@ -32,9 +36,10 @@ function refresh() {
 }
 
 viewer.addEventListener("htmx:afterSwap", () => viewer.hidden && open());
-viewer.addEventListener("click", ({ target }) => target.closest("[data-closes-viewer]") && close());
+document.addEventListener("chat-wanted", () => covers() && closeViewer());
+viewer.addEventListener("click", ({ target }) => target.closest("[data-closes-viewer]") && closeViewer());
 viewer.addEventListener("keydown", ({ key }) => {
-  if (key === "Escape" && !document.querySelector("dialog[open], :popover-open")) close();
+  if (key === "Escape" && !document.querySelector("dialog[open], :popover-open")) closeViewer();
 });
 addEventListener("resize", () => viewer.hidden || settle());
 
@@ -42,12 +47,18 @@ addEventListener("resize", () => viewer.hidden || settle());
 viewer.addEventListener("htmx:responseError", (event) => {
   if (event.target !== viewer || event.detail.xhr.status !== 404) return;
   event.stopPropagation();
-  close();
+  closeViewer();
 });
 
 viewer.addEventListener("htmx:afterRequest", ({ detail }) => detail.xhr.status === 204 && refresh());
-document.addEventListener("redrawn", ({ detail: swap }) => {
-  const before = listed;
-  listed = list();
-  if (swap === "replace" || listed !== before) refresh();
+document.addEventListener("redrawn", () => {
+  const before = seen;
+  seen = { sources: sources(), last: lastMessage() };
+  const follows = viewer.querySelector("[data-follows-messages]");
+  if (seen.sources !== before.sources || (follows && seen.last !== before.last)) refresh();
+});
+document.addEventListener("branch-changed", () => {
+  // What these have loaded may quote something that has just been erased.
+  for (const lazy of viewer.querySelectorAll("[data-lazy]")) lazy.remove();
+  refresh();
 });

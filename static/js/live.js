@@ -37,8 +37,10 @@ const swaps = {
     // What these have loaded may quote something that has just been erased.
     for (const lazy of timeline.querySelectorAll("[data-lazy]")) lazy.remove();
     morphChildren(timeline, update.childNodes);
+    const changed = timeline.dataset.version !== update.dataset.version;
     timeline.dataset.version = update.dataset.version;
     htmx.process(timeline);
+    if (changed) document.dispatchEvent(new Event("branch-changed"));
   },
 
   extend(page, button) {

@@ -1,6 +1,7 @@
 // The scroller is laid out from its end, so the browser itself follows a reply while the view is
 // there. Anywhere else, what is being read stays put.
 
+const MARGIN = 48; // pixels, which hold a day separator
 const scroller = document.getElementById("scroller");
 const timeline = document.getElementById("timeline");
 const toEnd = document.getElementById("to-end");
@@ -35,7 +36,14 @@ export function keepingPlace(change) {
 export function goToEnd() {
   held = null;
   scroller.scrollTop = 0;
-  if (timeline.querySelector(".newer")) document.dispatchEvent(new Event("end-wanted"));
+  if (timeline.querySelector(".newer")) document.dispatchEvent(new CustomEvent("place-wanted"));
+}
+
+// Brings an element or a range to the middle of the view, or its start to the top if it is tall.
+export function centre(target) {
+  held = null;
+  const room = scroller.clientHeight - target.getBoundingClientRect().height;
+  scroller.scrollTop += top(target) - top(scroller) - Math.max(room / 2, MARGIN);
 }
 
 function offerEnd() {
@@ -86,5 +94,5 @@ document.addEventListener("redrawn", () => {
 });
 
 const linked = timeline.querySelector(".linked");
-linked?.scrollIntoView({ block: linked.offsetHeight > scroller.offsetHeight ? "start" : "center" });
+if (linked) centre(linked);
 offerEnd();

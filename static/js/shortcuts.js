@@ -1,5 +1,6 @@
 // The keys that templates/chat/dialogs/help.html lists.
 
+import { isFinding, openFind } from "./find.js";
 import { isComposing } from "./sending.js";
 
 const byId = (id) => document.getElementById(id);
@@ -26,6 +27,9 @@ function action(event) {
   const key = event.key?.toLowerCase();
   if (event.ctrlKey || event.metaKey) {
     if (key === "k" && !event.shiftKey) return () => byId("open-search").click();
+    // Pressed again in Find, or where there is nothing for it to search, it is the browser's own.
+    const finds = document.querySelector(".message") && !isFinding() && !event.target.closest("dialog, .viewed:not(.outline)");
+    if (key === "f" && !event.shiftKey && finds) return openFind;
     if (key === "o" && event.shiftKey) return () => byId("new-chat").click();
   } else if (key === "escape" && event.shiftKey) {
     return () => box.focus();

@@ -9,14 +9,14 @@ const depth = (element) => (element ? Number(element.dataset.order) : null);
 let socket = null;
 let reported = "";
 let warning = null;
-// From asking for the end of the chat until it arrives, no report may name a place further up.
-let endWanted = false;
+// From asking for a depth, or with null for the end, until it arrives, no report may name another.
+let wanted;
 
 function report(extra = {}) {
   const text = JSON.stringify({
     first: depth(app.querySelector(".older")),
     last: depth(app.querySelector(".newer")),
-    reading: endWanted ? null : depth(anchor()),
+    reading: wanted === undefined ? depth(anchor()) : wanted,
     chats: app.querySelectorAll("#chat-list a").length,
     ...extra,
   });
@@ -24,7 +24,7 @@ function report(extra = {}) {
 }
 
 function catchUp() {
-  report({ version: Number(document.getElementById("timeline").dataset.version) });
+  report({ version: wanted === undefined ? Number(document.getElementById("timeline").dataset.version) : null });
 }
 
 htmx.config.wsReconnectDelay = (tries) => Math.min(200 * 2 ** tries, 4000) * (0.5 + Math.random());
@@ -43,13 +43,14 @@ app.addEventListener("htmx:wsClose", () => {
 });
 
 document.addEventListener("redrawn", ({ detail }) => {
-  if (!app.querySelector(".newer")) endWanted = false;
+  const arrived = wanted === null ? !app.querySelector(".newer") : detail === "replace" && app.querySelector(`#message-${wanted}`);
+  if (arrived) wanted = undefined;
   const reachedEnd = detail === "extend" && JSON.parse(reported || "{}").last && !app.querySelector(".newer");
   if (reachedEnd) catchUp();
   else report();
 });
-document.addEventListener("end-wanted", () => {
-  endWanted = true;
+document.addEventListener("place-wanted", ({ detail }) => {
+  wanted = detail;
   report({ version: null });
 });
 document.getElementById("scroller").addEventListener("scrollend", () => report());

@@ -31,6 +31,7 @@ CONTEXT_PARTIALS = (
     "chat/models/status.html",
     "chat/tools/switches.html",
 )
+MEMORY_PARTIAL = "chat/compaction/memory.html"
 MOST_CHATS = 10 * listing.PAGE
 
 
@@ -58,6 +59,7 @@ class Tab:
     view: View = View()
     _growing: dict[tuple[int, str], GrowingText] = field(default_factory=dict)
     _sent: dict[str, int] = field(default_factory=dict)
+    _memory: int | None = None
 
     def catch_up(self, version: int | None) -> str:
         conversation = self._conversation()
@@ -127,7 +129,13 @@ class Tab:
             render_to_string("chat/timeline/marker.html", {**context, "compaction": each})
             for each in shown
         ]
-        partials = self._changed(CONTEXT_PARTIALS, context)
+        if state.transcript.cutoffs.summary:
+            markers.append(render_to_string("chat/timeline/cut.html", context))
+        # Few turns change the rules or the summary, and the others need not read its lines.
+        memory = hash((conversation.instructions, state.transcript.summary))
+        due = CONTEXT_PARTIALS if memory == self._memory else (*CONTEXT_PARTIALS, MEMORY_PARTIAL)
+        self._memory = memory
+        partials = self._changed(due, context)
         return update("morph", partials) + update("mark", _joined(markers))
 
     def chats(self) -> str:
@@ -174,7 +182,7 @@ def update(how: str, html: str = "", **data: object) -> str:
 @compiled
 def _with_ids(ids: tuple[int, ...]) -> QuerySet[Message]:
     """Select messages by id alone: given a depth, SQLite would walk the branch from there."""
-    return Message.objects.filter(pk__in=ids)
+    return timeline.dated(Message.objects.filter(pk__in=ids))
 
 
 def _end(last_id: int | None) -> str:

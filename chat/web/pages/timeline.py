@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from datetime import date, datetime
 
 from django.db.models import (
     F,
@@ -11,6 +12,7 @@ from django.db.models import (
     Sum,
 )
 from django.db.models.functions import Least
+from django.utils import timezone
 
 from chat.context.values import Cutoffs
 from chat.models import Attachment, Compaction, Conversation, Message, ToolCall
@@ -53,6 +55,13 @@ class Item:
         return self.message.text[: SHOWN_CHARACTERS[self.message.role]]
 
     @property
+    def opens_day(self) -> date | None:
+        """The message's day, if the one before it was on another. It must come from `dated`."""
+        before: datetime | None = vars(self.message)["follows_at"]
+        day = timezone.localdate(self.message.created_at)
+        return None if before and timezone.localdate(before) == day else day
+
+    @property
     def is_long(self) -> bool:
         too_long = len(self.message.text) > SHOWN_CHARACTERS[self.message.role]
         return too_long and self.message.status != Message.Status.RUNNING
@@ -86,6 +95,11 @@ def around(conversation: Conversation, depth: int | None) -> Stretch:
     if depth is None or not (following := _page(conversation.branch().filter(depth__gte=depth))):
         return latest(conversation)
     return _stretch(conversation, _before(conversation, depth, LEAD_IN) + following)
+
+
+def dated(messages: QuerySet[Message]) -> QuerySet[Message]:
+    """Select with each message when its parent was written, for the day separators."""
+    return messages.annotate(follows_at=F("parent__created_at"))
 
 
 def items(conversation: Conversation, messages: Collection[Message]) -> list[Item]:
@@ -127,7 +141,7 @@ def _before(conversation: Conversation, depth: int, size: int) -> list[Message]:
 def _page(messages: QuerySet[Message], size: int = PAGE) -> list[Message]:
     page: list[Message] = []
     characters = 0
-    for message in messages.annotate(call_characters=_call_characters())[:size]:
+    for message in dated(messages).annotate(call_characters=_call_characters())[:size]:
         page.append(message)
         characters += min(len(message.text), SHOWN_CHARACTERS[message.role])
         characters += len(message.reasoning) + (message.call_characters or 0)

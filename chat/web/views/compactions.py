@@ -1,6 +1,7 @@
 from uuid import UUID
 
-from django.http import HttpRequest, HttpResponse
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import path
 from django.utils.translation import gettext as _
@@ -12,9 +13,12 @@ from chat.compaction import summary_jobs
 from chat.context.planner import Step
 from chat.models import Compaction, Summary
 from chat.runtime.errors import Refusal
+from chat.state import transcripts
 from chat.web.pages import markers
 from chat.web.views.access import own_chat, own_message
 from chat.web.views.responses import acting, done, go_to, notice
+
+LINES_A_PAGE = 80
 
 
 @require_POST
@@ -51,6 +55,19 @@ def marker(request: HttpRequest, id: int) -> HttpResponse:
         "writes_summaries": connections.resolve(conversation).writes_summaries,
     }
     return render(request, "chat/compaction/opened.html", context)
+
+
+@require_safe
+def summary_in_force(request: HttpRequest, id: UUID) -> HttpResponse:
+    """Show the summary that requests now carry in the viewer, a part at a time."""
+    conversation = own_chat(request, id)
+    compaction = transcripts.in_force(conversation)
+    if not compaction or not (summary := compaction.summary):
+        raise Http404
+    lines = [(heading, *line) for heading, own in markers.sections(summary) for line in own]
+    page = Paginator(lines, LINES_A_PAGE).get_page(request.GET.get("page"))
+    context = {"conversation": conversation, "summary": summary, "page": page}
+    return render(request, "chat/compaction/summary.html", context)
 
 
 @require_safe
@@ -109,6 +126,7 @@ urlpatterns = [
         acting(own_chat, summary_jobs.cancel),
         name="cancel-summary",
     ),
+    path("chat/<uuid:id>/summary/", summary_in_force, name="summary"),
     path("chat/<uuid:id>/continue/", continue_in_new_chat, name="continue-in-new-chat"),
     path("messages/<int:id>/compact/", compact_up_to, name="compact-up-to"),
     path("compactions/<int:id>/", marker, name="marker"),
