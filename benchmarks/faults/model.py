@@ -34,7 +34,7 @@ class Model(ScriptedModel):
 
     def _answer(self, request):
         begun, ended = (
-            re.findall(rf"Note (\d+) {word}", request.text) for word in ("begins", "ends")
+            re.findall(rf"Note (\w+) {word}", request.text) for word in ("begins", "ends")
         )
         self.half_summaries += begun != ended
         question = re.findall(r"[A-Z]\w+ q\w{12}\.", request.question)[-1]
@@ -49,8 +49,9 @@ class Model(ScriptedModel):
         return Reply(first + rest, pace=PACE / 10)
 
     def _summarise(self, request):
-        serial = next(self._serials)
-        first, rest = f"- Note {serial} begins", f" here, {prose(20, serial)} Note {serial} ends."
+        # In letters, since a number that the chat does not have would not pass the checks.
+        serial = "".join("bcdfghjklm"[int(digit)] for digit in str(next(self._serials)))
+        first, rest = f"- Note {serial} begins", f" here, {prose(12, serial)} Note {serial} ends."
         if then := _plot(self.summary_plots, request.question):
             return Reply(first, then=then)
         secrets = " ".join(re.findall(r"secret\w+", request.question)[:1])

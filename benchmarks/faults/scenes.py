@@ -154,7 +154,7 @@ class Summarising(Scene):
         assert len(chat["pieces"]) == self.written, "a piece was stored twice, or half-written"
         await self.talk(1)
         sent = [each.text for each in self.site.model.requests if self.topic in each.text][-1]
-        assert bool(re.search(r"Note \d+ ends", sent)) == self.written, "wrong summary sent"
+        assert bool(re.search(r"Note \w+ ends", sent)) == self.written, "wrong summary sent"
 
 
 class Uploading(Scene):

@@ -124,7 +124,8 @@ def test_actions_on_files(verify, chat):
 
 
 def test_actions_on_compactions(verify, chat, model):
-    history(chat, 11)
+    history(chat, [("Our ferry leaves at nine.", "Noted."), ("A cabin costs 80 euros.", "Yes.")])
+    history(chat, 9)
     model.script_summaries(NOTES, Error(400, "No."))
     verify("compact-up-to", at(chat, 5))
     eventually(chat.markers().exists)

@@ -1,14 +1,23 @@
+import json
 import threading
 
 from playwright.sync_api import expect
 
-from chat.actions import compactions, files, pins
+from chat.actions import compactions, erasure, files, pins
 from chat.state import transcripts
+from chat.transfer import exporting
 from tests.browser.chatting import ask, button, choose, composer, message, send, visit
 from tests.scripted import Error, Reply
+from tests.support.exports import bring_one
 from tests.support.histories import history, prose
 
 NOTES = "## 3. Facts and decisions\n- The ferry leaves at nine [0]\n- The cabin costs 80 euros [2]"
+
+
+def booked(chat, turns=8):
+    """A chat that bears NOTES out."""
+    history(chat, [("Our ferry leaves at nine.", "Noted."), ("A cabin costs 80 euros.", "Yes.")])
+    history(chat, turns)
 
 
 def marker(page):
@@ -55,7 +64,7 @@ def test_the_nudge_then_the_marker_and_the_file_moves_and_all_survives_a_restart
 
 
 def test_compact_shows_progress_and_confirms_with_the_summary(page, chat, model):
-    history(chat, 10)
+    booked(chat)
     release = threading.Event()
     model.script_summaries(Reply(NOTES, until=release))
     send(visit(page, chat), "/compact the fares")
@@ -69,7 +78,7 @@ def test_compact_shows_progress_and_confirms_with_the_summary(page, chat, model)
 
 
 def test_a_failed_summary_says_so_and_another_try_replaces_the_digest(page, chat, model):
-    history(chat, 10)
+    booked(chat)
     model.script_summaries(Error(400, "The summariser is out of order."), NOTES)
     send(visit(page, chat), "/compact")
     expect(marker(page)).to_contain_text("The summariser is out of order.")
@@ -77,32 +86,71 @@ def test_a_failed_summary_says_so_and_another_try_replaces_the_digest(page, chat
 
     button(marker(page), "Try again").click()
     expect(marker(page)).to_contain_text("The ferry leaves at nine")
-    expect(marker(page)).not_to_contain_text("Quoted")
+    expect(marker(page)).not_to_contain_text("Quoted from")
 
 
 def test_the_summary_can_be_checked_corrected_and_undone(page, chat, model):
-    history(chat, [("We sail with code QX-4471.", "Noted.")])
-    history(chat, 10)
+    booked(chat, 0)
+    history(chat, [(" ".join(f"Is berth QX-{n}{k} free?" for k in range(9)), "Yes.") for n in range(9)])
+    history(chat, 4)
     model.script_summaries(NOTES)
     compactions.compact_and_wait(chat)
     statements = opened(visit(page, chat)).locator(".statement")
 
-    button(statements.last, "Strike").click()
-    expect(statements).to_have_count(1)
-    button(statements.first, "Rewrite").click()
+    button(statements.filter(has_text="80 euros"), "Strike").click()
+    expect(marker(page)).not_to_contain_text("80 euros")
+    button(statements.filter(has_text="at nine"), "Rewrite").click()
     page.get_by_role("textbox", name="The statement as it should be").fill("It leaves at ten")
     button(page, "Save as a pin").click()
     expect(page.locator("#pins")).to_contain_text("It leaves at ten")
-    expect(statements).to_have_count(0)
+    expect(marker(page)).to_contain_text("You struck it 2")
     marker(page).get_by_text("Not in the summary").click()
-    button(page.locator(".omissions li", has_text="QX-4471"), "Pin").click()
-    expect(page.locator("#pins")).to_contain_text("We sail with code QX-4471.")
+    button(page.locator(".omissions li").first, "Pin").click()
+    expect(page.locator("#pins")).to_contain_text("Is berth QX-")
 
     ask(page, "Go on")
-    assert model.requests[-1].system.endswith("It leaves at ten\n\nWe sail with code QX-4471.")
+    assert "It leaves at ten\n\nIs berth QX-" in model.requests[-1].system
     assert "80 euros" not in model.requests[-1].text
     button(opened(page), "Undo").click()
     expect(page.locator(".marker")).to_have_count(0)
+
+
+def test_a_struck_line_stays_gone_by_every_route(page, chat, model, owner):
+    def stays_gone():
+        expect(opened(page)).to_contain_text("The ferry leaves at nine")
+        expect(marker(page)).not_to_contain_text("80 euros")
+
+    booked(chat, 6)
+    release = threading.Event()
+    model.script_summaries(Error(400, "No."), Reply(NOTES, until=release))
+    model.summarise = f"{NOTES}\n- For 80 euros one gets a cabin."
+    send(visit(page, chat), "/compact")
+    button(marker(page), "Try again").click()
+    expect(page.locator("#summary-status")).to_contain_text("Writing the summary")
+    button(marker(page).locator(".statement", has_text="80 euros"), "Strike").click()
+    release.set()
+    stays_gone()  # when a late summary replaces the digest
+
+    button(marker(page), "Undo").click()
+    expect(page.locator(".marker")).to_have_count(0)
+    send(page, "/compact the fares")
+    stays_gone()
+
+    choose(page, 5, "Forget this message")
+    button(page, "Forget").click()
+    expect(message(page, 5)).to_contain_text("This message was forgotten.")
+    stays_gone()
+
+    export = json.loads("".join(exporting.export(chat, "json")))
+    page.goto("about:blank")
+    erasure.delete(chat)
+    button(opened(visit(page, bring_one(owner, export))), "Undo").click()
+    expect(page.locator(".marker")).to_have_count(0)
+    send(page, "/compact the cabin")
+    stays_gone()
+    ask(page, "Thanks.")
+    assert "The ferry leaves at nine" in model.requests[-1].text
+    assert "80 euros" not in model.requests[-1].text
 
 
 def test_a_note_is_pinned_and_unpinned(page, chat, model):
@@ -118,7 +166,7 @@ def test_a_note_is_pinned_and_unpinned(page, chat, model):
 
 
 def test_a_chat_is_continued_from_its_summary(page, chat, model):
-    history(chat, 10)
+    booked(chat)
     model.script_summaries(NOTES)
     choose(visit(page, chat), 14, "Compact up to here")
     button(opened(page), "Continue in a new chat").click()
