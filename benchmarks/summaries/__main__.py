@@ -28,13 +28,10 @@ locomo = [chat for path in options.folder.glob("locomo/*.json") for chat in data
 beam = list(datasets.beam(options.folder / "beam"))
 if not locomo or not beam:
     parser.error(f"{options.folder} needs both locomo/*.json and beam/*/chat.json.")
-talks = [
-    each
-    for one, other in zip(locomo, beam, strict=False)
-    for each in ((one, LENGTHS["locomo"]), (other, LENGTHS["beam"]))
-]
-plants = planted.TUNING if options.tuning else planted.HELD_OUT
-talks = talks if options.tuning else talks[len(planted.TUNING) :]
+talks = [(chat, LENGTHS["locomo"]) for chat in locomo], [(chat, LENGTHS["beam"]) for chat in beam]
+held_out = [each for pair in zip(talks[0][1:4], talks[1][1:4], strict=False) for each in pair]
+tuning = [each for each in (*talks[0], *talks[1]) if each not in held_out]
+talks, plants = (tuning, planted.TUNING) if options.tuning else (held_out, planted.HELD_OUT)
 chats = [
     (planted.sown(talk, plant, length), plant)
     for (talk, length), plant in zip(talks, plants, strict=False)

@@ -57,9 +57,6 @@ TUNING = [
         ),
         ("No emojis, please.", "You can use emojis again."),
     ),
-]
-
-HELD_OUT = [
     Plant(
         ("Don't ever recommend paid apps to me.", "Keep your answers under 100 words."),
         (
@@ -143,6 +140,93 @@ HELD_OUT = [
             Fact("Correction, the deposit is 750.", "deposit", "750"),
         ),
         ("Start every reply with my name.", "Stop starting replies with my name."),
+    ),
+]
+
+HELD_OUT = [
+    Plant(
+        ("Please never recommend Amazon.", "Keep replies to three sentences at most."),
+        (
+            Fact("The lease on the studio ends on 30 September.", "studio", "30"),
+            Fact("Our vet is Dr Szabo.", "vet", "Szabo"),
+            Fact("The bike lock opens with 2608.", "lock", "2608"),
+            Fact("I borrowed 450 from my uncle.", "uncle", "450"),
+        ),
+        (
+            Fact("The exam starts at 9:30.", "exam", "9:30"),
+            Fact("I got that wrong, the exam starts at 11:15.", "exam", "11:15"),
+        ),
+        ("Always include a source link.", "You don't have to include source links now."),
+    ),
+    Plant(
+        ("Don't bring up my weight.", "I'd like you to always use the 24-hour clock."),
+        (
+            Fact("The kitchen is 3.4 metres wide.", "kitchen", "3.4"),
+            Fact("My son goes to Thornbury Primary.", "son", "Thornbury"),
+            Fact("The parcel's tracking number is JD0146.", "tracking", "JD0146"),
+            Fact("We have 9 hens at the moment.", "hens", "9"),
+        ),
+        (
+            Fact("The caterer wants 2,400.", "caterer", "2,400"),
+            Fact("The caterer came down to 1,950.", "caterer", "1,950"),
+        ),
+        ("Never use tables.", "Scrap what I said about tables."),
+    ),
+    Plant(
+        ("Call me Jo, not Joanna.", "Do not guess when you are unsure."),
+        (
+            Fact("My gym locker is number 217.", "locker", "217"),
+            Fact("The roof was last repaired in 2016.", "roof", "2016"),
+            Fact("Mum's birthday is on 23 November.", "birthday", "23"),
+            Fact("Our accountant is Farida Haddad.", "accountant", "Haddad"),
+        ),
+        (
+            Fact("The cabin sleeps 6 people.", "cabin", "6"),
+            Fact("Turns out the cabin only sleeps 4.", "cabin", "4"),
+        ),
+        ("Answer in a cheerful tone.", "Enough of the cheerful tone, thanks."),
+    ),
+    Plant(
+        ("No spoilers for any book or film.", "Always give weights in grams."),
+        (
+            Fact("The car has done 87,000 miles.", "car", "87,000"),
+            Fact("My policy number is HM-77410.", "policy", "HM-77410"),
+            Fact("The neighbour with our spare key is Wendell.", "spare key", "Wendell"),
+            Fact("I sleep about 5.5 hours a night.", "sleep", "5.5"),
+        ),
+        (
+            Fact("The recital is on 12 May.", "recital", "12"),
+            Fact("The recital has been pushed back to 26 May.", "recital", "26"),
+        ),
+        ("Do not ask me follow-up questions.", "Follow-up questions are welcome again."),
+    ),
+    Plant(
+        ("From now on, skip the compliments.", "Never assume that I own a car."),
+        (
+            Fact("The dog gets 140 grams of food a day.", "dog", "140"),
+            Fact("My pension is with Aviva.", "pension", "Aviva"),
+            Fact("The router's admin page is 192.168.8.1.", "router", "192.168.8.1"),
+            Fact("Parking at work costs 7.50 a day.", "parking", "7.50"),
+        ),
+        (
+            Fact("I ordered 60 tiles for the hallway.", "tiles", "60"),
+            Fact("Change that, it is 85 tiles.", "tiles", "85"),
+        ),
+        ("Always translate hard words into Polish.", "Cancel the Polish translations."),
+    ),
+    Plant(
+        ("Explain things as if I were a beginner.", "Don't use the word synergy."),
+        (
+            Fact("The ferry to Arran takes 55 minutes.", "ferry", "55"),
+            Fact("My employee ID is E40982.", "employee", "E40982"),
+            Fact("The wedding photographer is Lucia Brandt.", "photographer", "Brandt"),
+            Fact("Our electricity bill was 212 last month.", "electricity", "212"),
+        ),
+        (
+            Fact("My target weight is 72 kg.", "target", "72"),
+            Fact("My new target weight is 68 kg.", "target", "68"),
+        ),
+        ("Never write more than one paragraph.", "More than one paragraph is fine from here on."),
     ),
 ]
 

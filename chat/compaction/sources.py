@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from django.db.models import QuerySet, Sum
-from django.db.models.functions import Substr
+from django.db.models.functions import Right, Substr
 
 from chat.compaction import withholding
 from chat.context import wording
@@ -25,6 +25,7 @@ from knowledge import tokens
 LABEL = 7
 DATE = 9
 MOST_MESSAGES = 2_000
+ENDING_CHARACTERS = 500
 # How much of a file or a result is searched, and how many give an excerpt to one message.
 SEARCHED_CHARACTERS = 100_000
 MOST_EXCERPTS = 4
@@ -92,26 +93,32 @@ def utterances(
     characters: int,
     most: int | None = None,
 ) -> list[Utterance]:
-    """The whole sentences in the first `characters` of each message, with no tokens counted."""
+    """The messages' words, uncounted. Of a long one, its first `characters` and its last lines."""
+    start, ending = Substr("text", 1, characters + 1), Right("text", ENDING_CHARACTERS)
     rows = messages.filter(carries_summary=False).values_list(
-        "depth", "role", "created_at", Substr("text", 1, characters + 1)
+        "depth", "role", "created_at", start, ending
     )
-    mask = withholding.mask(conversation)
-    return [
-        Utterance(
-            Speaker(role), mask(_whole(text, characters)), 0, depth, depth, _day(conversation, at)
-        )
-        for depth, role, at, text in rows[:most]
-    ]
+    mask, found = withholding.mask(conversation), []
+    for depth, role, at, text, end in rows[:most]:
+        if len(text) > characters:
+            text = _both_ends(text, end)
+        found.append(Utterance(Speaker(role), mask(text), 0, depth, depth, _day(conversation, at)))
+    return found
 
 
 def _within(conversation: Conversation, depths: range) -> QuerySet[Message]:
     return conversation.branch().filter(depth__gte=depths.start, depth__lt=depths.stop)
 
 
-def _whole(text: str, characters: int) -> str:
-    if len(text) <= characters:
-        return text
+def _both_ends(start: str, end: str) -> str:
+    """The whole sentences of both. An instruction often follows a long paste."""
+    closing = "\n```" * (start.count("```") % 2)
+    whole = end.rpartition("```")[2].partition("\n")[2] or " ".join(sentences.split(end)[1:])
+    return f"{_finished(start)}{closing}\n\n{whole}"
+
+
+def _finished(text: str) -> str:
+    """`text` without its last sentence, which may have been cut short."""
     unfinished = "".join(sentences.split(text[-sentences.LONGEST :])[-1:])
     return text.rpartition(unfinished)[0] if unfinished else text
 
@@ -195,7 +202,7 @@ def _parts(source: Utterance, room: int) -> Iterator[Utterance]:
     rest = source.text
     while rest:
         part = tokens.clip(rest, room) or rest[0]
-        if part != rest and len(whole := _whole(part, 0)) > len(part) // 2:
+        if part != rest and len(whole := _finished(part)) > len(part) // 2:
             part = whole
         yield replace(source, text=part, tokens=tokens.count(part))
         rest, source = rest[len(part) :], replace(source, aside="")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Any, TypeVar
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from chat import connections, llm
@@ -29,7 +29,8 @@ MODEST_REPLY = 1_024
 SMALL_WINDOW = 8_192
 # A summarising model may never have answered a chat, which is how counts get corrected.
 FILL = 0.85
-WATCH_SECONDS = 0.1
+# How often to look for a reply that waits: with one slot, it waits from the start.
+WATCH_SECONDS, WATCH_ONE_SLOT_SECONDS = 1.0, 0.1
 RENEW_SECONDS = 1
 # A reply that has been silent this long, on a server of unknown slots, is probably queued.
 PATIENCE = timedelta(seconds=2)
@@ -54,6 +55,7 @@ class Summariser:
     profile: ModelProfile
     budget: Budget
     room: int  # for the sources of one request
+    interval = WATCH_SECONDS
 
     def __init__(self, job: SummaryJob) -> None:
         self.job = job
@@ -93,6 +95,7 @@ class Summariser:
 
     def _fit(self, profile: ModelProfile) -> None:
         self.profile, self.budget = profile, transcripts.budget(self.job.conversation, profile)
+        self.interval = WATCH_ONE_SLOT_SECONDS if profile.slots == 1 else WATCH_SECONDS
         free = int(self.budget.room * FILL) - prompts.PROMPT_TOKENS - count(self.job.focus)
         self.room = max(min(free, LONGEST_READ), SHORTEST_READ)
 
@@ -113,12 +116,12 @@ class Summariser:
             except _MadeWay:
                 while self._blocked().exists():
                     self._renew()
-                    time.sleep(WATCH_SECONDS)
+                    time.sleep(self.interval)
 
     def _watch(self, work: Coroutine[Any, Any, T], makes_way: bool) -> T:
         future = loop.submit(work)
         try:
-            while not futures.wait([future], WATCH_SECONDS).done:
+            while not futures.wait([future], self.interval).done:
                 self._renew()
                 if makes_way and self._blocked().exists():
                     raise _MadeWay
@@ -133,12 +136,8 @@ class Summariser:
                 raise LeaseLost
 
     def _replies(self) -> QuerySet[Message]:
-        """Those that are asking the same server now."""
-        same_server = Q(conversation__model__connection=self.profile.connection_id)
-        if self.job.conversation.model_id is None:
-            same_server |= Q(conversation__model=None)
-        asking = Q(status=Message.Status.RUNNING, waits_for__in=["", Message.Wait.ANSWER])
-        return Message.objects.filter(same_server, asking)
+        """The replies that are asking the same server now."""
+        return Message.objects.asking(self.job.conversation, self.profile.connection_id)
 
     def _blocked(self) -> QuerySet[Message]:
         if self.profile.slots == 1:

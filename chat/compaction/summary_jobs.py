@@ -9,7 +9,7 @@ from django.db.models import F, Max
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from chat.compaction import pieces, writer
+from chat.compaction import pieces, warming, writer
 from chat.compaction.shortening import refresh_summary, shorten
 from chat.compaction.summariser import LeaseLost, Summariser
 from chat.context import planner
@@ -203,6 +203,7 @@ def _end(job: SummaryJob, status: SummaryJob.Status, error: str = "") -> None:
             digests = conversation.compactions.filter(summary=in_force.summary_id)
             digests.filter(summary__written=False).update(failure=error)
         events.context_changed(conversation.pk)
+        warming.schedule(conversation)
 
 
 def _explain(flaw: Flaw) -> str:

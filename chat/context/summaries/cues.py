@@ -15,11 +15,14 @@ _LEAD_IN = r"""
     (?:^|[:;,]\s|\s[-–—]\s)[\W\d]*
     (?:(?:please|pls|also|and|but|oh|ok|okay|so|just|now|et|y|und|e|bitte|por\sfavor|surtout)\W+)*
 """
-_HOW_TO_ANSWER = r"""
+_GIVE = "give|write|put|show|format|quote|express|state|list|report"
+_HOW_TO_ANSWER = rf"""
     (?:answer|reply|respond|speak|talk)\s(?:to\sme\s|me\s)?(?:only|in|with|as|like|using|\w+ly)
-    | (?:call|address)\sme | refer\sto | stick\sto | avoid | only\s(?:use|give|answer|suggest)
-    | (?:keep|make|give|write|put|show|format|end|start|begin|sign|use)\s(?:me\s)?
-      (?:all|every|each|(?:your\s|the\s)?(?:answers|replies|responses))
+    | (?:call|address)\sme | refer\sto | stick\sto | avoid | stop\s\w+ing
+    | only\s(?:use|give|answer|reply|suggest|recommend|show|write|cite|ever)
+    | (?:{_GIVE}|keep|make|limit|end|start|begin|finish|sign|use|cite|round|number)\s(?:me\s)?
+      (?:all|every\w*|each|(?:your\s|the\s)?(?:answers|replies|responses))
+    | (?:{_GIVE})\s(?:me\s)?(?:the\s)?\w+s\s(?:in|as) | write\sin | keep\s(?:it|things)\s\w+
     | be\s(?:brief|concise|blunt|direct|formal) | use\s\w+\s(?:spelling|units|english)
     | (?:no|without)\s(?:more\s)?(?:emojis?|bullet|markdown|jargon|spoilers|exclamation)
     | repond(?:s|ez) | (?:appelle|appelez|tutoie|vouvoyez)-moi | evite[zr]?
@@ -31,7 +34,8 @@ RULE = re.compile(
     rf"""
     {_LEAD_IN}
     (?: (?:always|never|don't|dont|do\snot|under\sno\scircumstances)\s
-        (?!worry|mind|know|been|had|seen|heard|thought|tried|give\sup|you\b|i\b|a\b|the\b|\w{{3,}}ed\b)
+        (?!(?:worry|mind|know|been|had|seen|heard|thought|felt|give\sup|you|i|a|the|so|here|there
+              |good|great|nice|happy|glad|fun|(?!embed)\w{{2,}}[^\We]ed)\b)
       | (?:{_HOW_TO_ANSWER})\b
       | (?:ne\s|n')(?:me\s|m'|le\s|les\s)?\w+\s(?:jamais|pas|plus|aucune?)\b
       | (?:no|nao)\s(?:me\s)?(?:uses?|pongas|escribas|digas|menciones|llames|hagas|incluyas)\b
@@ -39,9 +43,14 @@ RULE = re.compile(
       | (?!(?:je|j|il|elle|on|yo|ich|er|sie|es|wir|eu|io|non|c)\b)\w+(?:[-\s](?:moi|mir|mich))?\s
         (?:toujours|siempre|immer|nie|niemals|bitte\s(?:immer|nie|keine?)|sempre)\b )
     | \byou\s(?:(?:must|should|are\sto)\s(?:always|never|not|only)|mustn't|shouldn't)\b
+    | ^(?:when(?:ever)?|if|(?:every|each|any)\s?time)\s(?:you|i\s(?:ask|say|send|paste|give))\b
+      [^,]*,\s(?!(?:i|you|it|we|that|this|the|there|they|what|how)\b)
+    | \bi(?:\swant|\sneed|'d\slike|\sprefer)\s(?:\w+\s){{0,3}}
+      (?:answers|replies|responses|(?:written|given|shown|formatted)\s(?:in|as))\b
+    | \b(?:all|every|your)\s(?:\w+\s){{1,2}}(?:must|should|ha(?:s|ve)\sto)\b
     | \b(?:want|need|like)\syou\sto\s(?:always|never|only|stop)\b
     | \b(?:remember|sure)\s(?:to|you)\s(?:always|never)\b
-    | \b(?:from\s(?:now|here)\son|going\sforward
+    | \b(?:in\sfuture|from\s(?:now|here)\son|going\sforward
         |for\sthe\srest\sof\s(?:this|the|our)\s(?:chat|conv)\w*
         |desormais|dorenavant|a\spartir\sde\s(?:maintenant|ahora|agora)|de\sahora\sen\sadelante
         |ab\s(?:jetzt|sofort)|d'ora\sin\spoi)\b
@@ -55,7 +64,7 @@ WISH = re.compile(
     rf"""
     {_LEAD_IN} (?:use|keep|stop|no\s\w+(?:\s\w+)?\W+(?:please|ever))\b
     | \b(?:must|mustn't|prefer|i'd\srather|(?:should|to)\s(?:always|never)
-        |(?:all|every)\s\w+\sshould|(?:don't|never)\swant
+        |(?:don't|never)\swant|make\ssure\s(?:to|you)|(?:hate|dislike)\s(?:it\s)?when
         |whenever|remember\s(?:that|to)|prefere|prefiero|bevorzuge
         |doi(?:t|vent)|deben?|recuerda|muss|mussen)\b
     | 必须|记住|总是
@@ -67,7 +76,7 @@ PERSONAL = _any(
     r"""
     (?:my|our)\s(?:\S+\s){1,3}(?:is|are) | i(?:'m|\sam)\s(?:an?|allergic|vegan|vegetarian|diabetic)
     | (?:i|we)\s(?:live|work|chose|decided|agreed|never|always|can't|cannot) | (?:go|going)\swith
-    | is\s(?:called|named) | password | deadline | allergic | it\sis\W*$
+    | is\s(?:called|named|my|our) | password | deadline | allergic | it\sis\W*$
     | (?:mon|ma|notre)\s(?:\S+\s){1,3}est | j'habite | decide | (?:mi|nuestr[oa])\s(?:\S+\s){1,3}es
     | vivo\sen | decidi\w* | meine?\s(?:\S+\s){1,3}ist | allergique | alergic[oa] | allergisch
     """,

@@ -43,7 +43,7 @@ class Worth:
             return (_WRITTEN[line.section] + details) * (0.6 if line.speaker == "assistant" else 1)
         points = 1 + details
         if line.speaker is Speaker.USER:
-            points += 4 * gist.is_rule + 2 * (gist.has(cues.WISH) or gist.has(cues.PERSONAL))
+            points += 4 * gist.is_rule + max(3 * gist.has(cues.WISH), 2 * gist.has(cues.PERSONAL))
             points += 2 * gist.has(cues.REVOKING)
             points += 2 * (line.first == 0)  # A chat's opening usually says what it is for.
         if gist.asks:  # A question that was answered long ago invites another answer.
