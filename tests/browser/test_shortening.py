@@ -162,7 +162,7 @@ def test_a_note_is_pinned_and_unpinned(page, chat, model):
     button(page, "Unpin").click()
     expect(page.locator("#pins li")).to_have_count(0)
     ask(page, "Hello")
-    assert model.requests[-1].text == "Hello"
+    assert not model.requests[-1].system
 
 
 def test_a_chat_is_continued_from_its_summary(page, chat, model):

@@ -1,6 +1,6 @@
 """Chooses the lines that a summary has room for.
 
-The digest is chosen first, from the quotations alone. Its rules and figures are the floor: a
+The digest is chosen first, from the quotations alone. Its rules, figures and names are the floor: a
 written statement can take the place of one only by saying the same. So what the model writes
 cannot cost the user a rule or a figure.
 """
@@ -99,7 +99,7 @@ class _Chooser:
         return page
 
     def on_floor(self, digest_page: Page) -> Page:
-        """The digest's rules and figures, with the best of everything else on top."""
+        """The digest's rules, figures and names, with the best of everything else on top."""
         tokens = digest_page.tokens
         page = Page(tokens, self.sizes)
         floor = min(tokens, int(SMALL_SUMMARY + (tokens - SMALL_SUMMARY) * FLOOR_SHARE))

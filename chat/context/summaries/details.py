@@ -71,12 +71,13 @@ def _home(number: Decimal, claim: Gist, evidence: Evidence, best: Sequence[Said]
         return None
     if _swapped_within(number, clause, home.gist):
         return None
+    foreign = home.gist.terms and claim.terms.isdisjoint(home.gist.terms)
     for rival in best[:3]:
         theirs = rival.gist.numbers
         revised = home.gist.revises and home.turn >= rival.turn
         if theirs and theirs.isdisjoint(claim.numbers) and not revised:
             shared = len(clause.terms & rival.gist.terms)
-            if shared > overlap(home) and 3 * shared >= 2 * len(clause.terms):
+            if shared > (0 if foreign else overlap(home)) and 3 * shared >= 2 * len(clause.terms):
                 return None
     return home
 

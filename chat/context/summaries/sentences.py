@@ -55,16 +55,21 @@ def standalone(text: str) -> Iterator[str]:
     if that line is a rule or a denial, since "Never:" turns every item round.
     """
     opening = ""
+    items: list[bool] = []  # whether each has a bullet
     for line in map(str.strip, _WRAP.sub(" ", _FENCED.sub("", text)).splitlines()):
+        item = BULLET.sub("", line)
+        bulleted = item != line
+        # A list with bullets ends at a line with none, and one without them at an empty line.
+        if items and (bool(line) and not bulleted if items[-1] else not line):
+            opening, items = "", []
         if not line or line[0] in "|>":
             continue
-        item = BULLET.sub("", line)
         found = _joined(split(item))
         if found and line.endswith((":", "：")) and _governs(found[-1]):
-            opening = found.pop()
+            opening, items = found.pop(), []
         elif found and opening:
             found[0] = f"{opening} {found[0]}"
-            opening = opening if item != line or (len(found) == 1 and len(line) < 60) else ""
+            items.append(bulleted)
         yield from found
 
 

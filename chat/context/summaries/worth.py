@@ -10,6 +10,8 @@ from chat.context.summaries.statements import Speaker, Statement, Topic
 
 # A sentence that comes this often with only a small number changed is a habit of speech.
 REFRAIN = 4
+# A name in more sentences than this is most likely a form of address.
+COMMONPLACE = 6
 _WRITTEN = {Topic.GOAL: 6, Topic.FACTS: 3, Topic.QUESTIONS: 2, Topic.NEXT: 1.5}
 
 
@@ -28,11 +30,14 @@ class Worth:
         return -self._points(line) / (len(encoded) + 60), crc32(encoded)
 
     def is_floor(self, line: Statement) -> bool:
-        """Whether it is a rule, a correction or a figure of the user's."""
+        """Whether it has a rule, a correction, a figure or a name of the user's."""
         gist = self._gists[line.text]
         if line.speaker is not Speaker.USER or self._is_refrain(gist):
             return False
-        return gist.is_rule or bool(gist.figures) or gist.has(cues.WISH) or gist.has(cues.REVOKING)
+        if gist.is_rule or gist.figures or gist.has(cues.WISH) or gist.has(cues.REVOKING):
+            return True
+        named = any(self._mentions[name] <= COMMONPLACE for name in gist.names)
+        return not gist.asks and (named or gist.has(cues.PERSONAL))
 
     def _points(self, line: Statement) -> float:
         gist = self._gists[line.text]
@@ -40,7 +45,7 @@ class Worth:
         details = sum(weight / (1 + n / 2) for n, weight in enumerate(weights[:5]))
         details = details or 1.5 * bool(gist.numbers)
         if not line.quoted:
-            return (_WRITTEN[line.section] + details) * (0.6 if line.speaker == "assistant" else 1)
+            return (_WRITTEN[line.section] + details) * (0.6 if line.speaker is Speaker.ASSISTANT else 1)
         points = 1 + details
         if line.speaker is Speaker.USER:
             points += 4 * gist.is_rule + max(3 * gist.has(cues.WISH), 2 * gist.has(cues.PERSONAL))

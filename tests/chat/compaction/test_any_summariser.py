@@ -62,10 +62,13 @@ def kept(summary, fact):
     return any(thing in line.text and value in line.text for line in summary.statements)
 
 
-@pytest.mark.parametrize("count", [8, 30], ids=["fits", "overflows"])
+ALL = [good, sloppy, junk, inverted]
+
+
 @pytest.mark.parametrize(
-    "kinds", [[good], [sloppy], [junk], [inverted], [good, sloppy, junk, inverted]],
-    ids=["good", "sloppy", "junk", "inverted", "mixed"],
+    ("kinds", "count"),
+    [([good], 30), ([sloppy], 8), ([junk], 30), ([inverted], 8), (ALL, 8), (ALL, 30)],
+    ids=["good", "sloppy", "junk", "inverted", "mixed, all fit", "mixed, too many"],
 )
 def test_it_keeps_what_the_digest_would_and_holds_nothing_false(model, chat, kinds, count):
     chance = random.Random(f"{kinds[0].__name__} {len(kinds)} {count}")

@@ -72,7 +72,7 @@ def test_age_plays_no_part_in_what_is_squeezed_out():
 
 def test_a_carried_summary_reads_back_as_its_lines():
     sources = among_talk("Never use tables.", "Tables are fine now.", "The rent is 950.")
-    text = summary(sources, "## 1. Goal\n- Pay the rent")
+    text = summary(sources, "## 1. Goal\n- Afford the rent")
     assert layout.render(layout.parse(text, 0)).text == text
 
 
