@@ -91,7 +91,9 @@ def test_a_failed_summary_says_so_and_another_try_replaces_the_digest(page, chat
 
 def test_the_summary_can_be_checked_corrected_and_undone(page, chat, model):
     booked(chat, 0)
-    history(chat, [(" ".join(f"Is berth QX-{n}{k} free?" for k in range(9)), "Yes.") for n in range(9)])
+    history(
+        chat, [(" ".join(f"Is berth QX-{n}{k} free?" for k in range(9)), "Yes.") for n in range(9)]
+    )
     history(chat, 4)
     model.script_summaries(NOTES)
     compactions.compact_and_wait(chat)

@@ -45,7 +45,9 @@ class Worth:
         details = sum(weight / (1 + n / 2) for n, weight in enumerate(weights[:5]))
         details = details or 1.5 * bool(gist.numbers)
         if not line.quoted:
-            return (_WRITTEN[line.section] + details) * (0.6 if line.speaker is Speaker.ASSISTANT else 1)
+            return (_WRITTEN[line.section] + details) * (
+                0.6 if line.speaker is Speaker.ASSISTANT else 1
+            )
         points = 1 + details
         if line.speaker is Speaker.USER:
             points += 4 * gist.is_rule + max(3 * gist.has(cues.WISH), 2 * gist.has(cues.PERSONAL))

@@ -42,7 +42,9 @@ def junk(facts, rules, chance):
 
 def inverted(facts, rules, chance):
     turned = [re.sub("^(Never|Do not) ", "", rule).replace("Always", "Never") for rule in rules]
-    denied = [fact.replace(" is ", " is not ").replace(" costs ", " never costs ") for fact in facts]
+    denied = [
+        fact.replace(" is ", " is not ").replace(" costs ", " never costs ") for fact in facts
+    ]
     return [*denied, *turned, "## 2.", *(f'"{rule}"' for rule in turned), "Pay the supplier."]
 
 

@@ -46,7 +46,10 @@ def test_a_line_never_goes_without_the_users_later_words_about_it(first, later, 
 
 def test_a_bare_correction_goes_with_the_message_before():
     sources = said("The hall seats 120 guests.", "Noted.", "Sorry, make that 210.")
-    assert all("210" in text or "120" not in text for text in (summary(sources, tokens=n) for n in range(50, 80)))
+    assert all(
+        "210" in text or "120" not in text
+        for text in (summary(sources, tokens=n) for n in range(50, 80))
+    )
 
 
 def test_a_rule_goes_when_the_model_cites_its_plain_revocation():
@@ -67,7 +70,9 @@ def test_a_model_cannot_retire_a_rule_that_the_user_has_not(later):
 def test_age_plays_no_part_in_what_is_squeezed_out():
     facts = [f"Crate {prose(2, n).lower()[:-1]} is tagged QX-{1000 + n}." for n in range(60)]
     text = summary(said(*(each for fact in facts for each in (fact, "Noted."))))
-    assert sum(fact in text for fact in facts[1:30]) >= 4 <= sum(fact in text for fact in facts[30:])
+    assert (
+        sum(fact in text for fact in facts[1:30]) >= 4 <= sum(fact in text for fact in facts[30:])
+    )
 
 
 def test_a_carried_summary_reads_back_as_its_lines():
@@ -106,7 +111,10 @@ def test_other_sentences_are_not(sentence):
 @pytest.mark.parametrize(
     ("text", "found"),
     [
-        ('Never say "Done. Next." to me. Ask Dr. Li.', ['Never say "Done. Next." to me.', "Ask Dr. Li."]),
+        (
+            'Never say "Done. Next." to me. Ask Dr. Li.',
+            ['Never say "Done. Next." to me.', "Ask Dr. Li."],
+        ),
         ("Please do not\nring the bell.", ["Please do not ring the bell."]),
         ("Fix it.\n```\n# Never run this\n```\n> Always pay me", ["Fix it."]),
         ("I found the code. It is 4471.", ["I found the code. It is 4471."]),

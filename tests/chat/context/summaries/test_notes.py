@@ -21,7 +21,9 @@ def texts(answer, sources=TRIP):
 
 
 def test_statements_keep_their_section_and_heading_and_get_their_true_source_and_date():
-    goal, fact = read("## 1. Objectif\n- Sail in May [14]\n\n## 3. Faits\n- Cabins: 80 € [99]", TRIP).statements
+    goal, fact = read(
+        "## 1. Objectif\n- Sail in May [14]\n\n## 3. Faits\n- Cabins: 80 € [99]", TRIP
+    ).statements
     assert (goal.section, goal.heading, goal.first, goal.last) == (Topic.GOAL, "Objectif", 10, 10)
     assert (fact.text, fact.first, fact.date) == ("Cabins: 80 €", 13, "2025-03-04")
 
