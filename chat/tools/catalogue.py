@@ -18,6 +18,8 @@ from chat.tools import builtin
 # The strictest of the providers' limits.
 MAX_TOOLS = 128
 MAX_NAME = 64
+# Below this, the schema of `read_message` would take the room for instructions and pins.
+SMALL_WINDOW = 4_096
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +89,9 @@ def server_schemas(server: ToolServer) -> dict[str, ToolSchema]:
 def schemas(conversation: Conversation, profile: ModelProfile) -> tuple[ToolSchema, ...]:
     if not profile.uses_tools:
         return ()
-    offered = (tool.schema for tool in tools(conversation).values())
+    offered = [tool.schema for tool in tools(conversation).values()]
+    if profile.window < SMALL_WINDOW:
+        offered.remove(builtin.READ_MESSAGE)
     return tuple(each for each in offered if TOOL + each.name not in profile.endpoint.refused)
 
 
