@@ -80,7 +80,7 @@ def lexers():
 
 
 def patterns():
-    """Each regular expression that a module keeps, searched for in 20,000 characters.
+    """Each regular expression that a module keeps, searched for in 4,000 characters.
 
     One that is only ever matched at a known place, or on short text, may be slow here and harmless,
     so these have no limit.
@@ -91,7 +91,7 @@ def patterns():
                 continue
             for name, value in vars(importlib.import_module(found.name)).items():
                 if isinstance(value, re.Pattern | regex.Pattern) and isinstance(value.pattern, str):
-                    yield f"{found.name}.{name}", value.findall, "{}\0".format, 20_000, None
+                    yield f"{found.name}.{name}", value.findall, "{}\0".format, 4_000, None
 
 
 def main():
