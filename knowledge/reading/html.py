@@ -7,7 +7,13 @@ import html_to_markdown
 from lxml import etree
 
 from knowledge.reading import marks, symbols
-from knowledge.reading.packages import Element, enclose, local_name, unnest_tables
+from knowledge.reading.packages import (
+    Element,
+    enclose,
+    local_name,
+    replace_with_text,
+    unnest_tables,
+)
 from knowledge.reading.values import Problem, Unreadable
 
 OPTIONS = html_to_markdown.ConversionOptions(
@@ -40,6 +46,7 @@ def parse(source: str) -> Element:
 
 def markdown(root: Element) -> str:
     mark_scripts(root)
+    _show_fields(root)
     for table in root.iter("table"):
         if _is_layout(table):
             _unwrap(table)
@@ -83,6 +90,19 @@ def grid(table: Element) -> list[list["Element | None"]]:
             placed[number][column] = cell
     columns = sorted({n for row in placed for n, cell in row.items() if cell is not None})
     return [[row.get(column) for column in columns] for row in placed if row]
+
+
+def _show_fields(root: Element) -> None:
+    """Replace the fields of forms by what they hold."""
+    for field in list(filter(_is_shown, root.iter("input", "select"))):
+        kind = field.get("type", "text").lower()
+        if field.tag == "select":
+            chosen = field.findall(".//option[@selected]") or field.findall(".//option")[:1]
+            replace_with_text(field, f" {', '.join(each.text or '' for each in chosen)} ")
+        elif kind in ("checkbox", "radio"):
+            replace_with_text(field, f" {marks.box(field.get('checked') is not None)} ")
+        elif kind not in ("hidden", "password"):
+            replace_with_text(field, f" {field.get('value', '')} ")
 
 
 def _rows(table: Element) -> Iterator[Element]:

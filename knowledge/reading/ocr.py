@@ -1,5 +1,6 @@
 """Text recognition for one page or picture. It is called in the child process only."""
 
+import re
 from io import BytesIO
 from math import atan2, cos, sin
 from statistics import median
@@ -21,6 +22,8 @@ SETTINGS = {
 }
 SURE = 0.8  # The engine's confidence in a piece of text.
 MOSTLY = 0.6  # of a page's width of text, which must be sure for the page to count as read
+SPARSEST = 0.8  # letters in a square of a line's height. Print has about 2.5.
+GREEK = re.compile("[\u0370-\u03ff]")
 ILLEGIBLE = "[illegible]"
 
 
@@ -70,10 +73,21 @@ def _pieces(result: Any) -> list[Piece]:
     pieces = []
     for box, text, score in zip(result.boxes @ turn, result.txts, result.scores, strict=True):
         (left, top), (width, height) = box.min(axis=0), np.ptp(box, axis=0)
-        if score >= SURE or width > 2 * height:  # Anything smaller is a speck.
-            words = text.strip() if score >= SURE else ILLEGIBLE
+        sure = score >= SURE and is_whole(text, width / height)
+        if sure or width > 2 * height:  # Anything smaller is a speck.
+            words = text.strip() if sure else ILLEGIBLE
             pieces.append(Piece(left, top + height / 2, width, height, words))
     return pieces
+
+
+def is_whole(text: str, length: float) -> bool:
+    """Whether `text` is all that stands in a piece `length` times as long as it is high.
+
+    The engine skips the letters that it does not know, all Cyrillic and half of the Greek ones,
+    and is sure of the rest.
+    """
+    letters = len(text.encode("utf-8"))  # A Chinese character is as wide as several others.
+    return letters >= SPARSEST * length and len(GREEK.findall(text)) <= max(3, len(text) / 4)
 
 
 def _lines(pieces: list[Piece]) -> str:

@@ -156,6 +156,14 @@ def test_opendocument_keeps_its_header_comments_and_the_data_of_a_chart():
     assert found.endswith("| 11 | 22 |")
 
 
+def test_a_web_form_shows_what_was_filled_in():
+    page = (
+        '<p>Pets<input type="checkbox" checked>Rent<input value="70">'
+        '<input type="hidden" value="x"><select><option>May<option selected>June</select>'
+    )
+    assert text(page.encode(), ".html").split() == ["Pets", "☒", "Rent", "70", "June"]
+
+
 class TestWebTables:
     def test_spans_and_empty_cells_leave_each_value_under_its_column(self):
         page = (

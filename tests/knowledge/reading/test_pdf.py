@@ -1,6 +1,6 @@
 import pytest
 
-from knowledge.reading import formats, process
+from knowledge.reading import formats, ocr, process
 from knowledge.reading.values import Hints
 from tests.support import samples
 from tests.support.samples import drawn
@@ -91,3 +91,10 @@ class TestScans:
     def test_ocr_reads_the_page_that_it_is_asked_for_even_sideways(self):
         scan = samples.scan("Cover", "The boiler is old.\nIt is due in March.", turned=90)
         assert process.recognize_apart(scan, 2) == "The boiler is old.\nIt is due in March."
+
+    @pytest.mark.parametrize(
+        ("text", "whole"),
+        [("The boiler is old, says Ada.", True), ("1250 .", False), ("λγαριασμ πληηε", False)],
+    )
+    def test_a_line_that_ocr_read_only_in_part_is_not_trusted(self, text, whole):
+        assert ocr.is_whole(text, length=12) == whole
