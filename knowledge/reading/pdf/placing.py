@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 
+from knowledge.reading.pdf import columns
 from knowledge.reading.pdf.annotations import Annotation
 from knowledge.reading.pdf.glyphs import Box, Glyphs
 from knowledge.reading.pdf.lines import Line
@@ -15,8 +16,11 @@ NEAR = 40  # points, from a label to the field below it
 def place(glyphs: Glyphs, lines: list[Line], annotations: list[Annotation]) -> list[str]:
     """The page's lines, with each annotation in or after the line that it belongs to."""
     if not annotations and not _may_have_strays(glyphs, lines):
+        columns.mark(glyphs, lines)
         return [line.text for line in lines]
     boxed = _with_amounts([(line, _box(glyphs, line)) for line in lines])
+    if not annotations:
+        columns.mark(glyphs, [line for line, _ in boxed])
     below: list[list[str]] = [[] for _ in boxed]
     loose = []
     for each in sorted(annotations, key=lambda each: (-round(each.box.top), each.box.left)):

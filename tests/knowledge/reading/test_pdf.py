@@ -31,6 +31,16 @@ def test_right_to_left_text_is_in_reading_order_with_its_numbers():
     assert lines((72, 700, "DC"), (90, 700, "25"), (110, 700, "BA"), font=hebrew) == ["אב 25 גד"]
 
 
+def test_an_amount_stays_under_its_column_when_a_cell_is_empty():
+    header = (72, 700, "Item"), (200, 700, "Paid in"), (300, 700, "Paid out")
+    rows = (72, 685, "Rent for May"), (310, 685, "900"), (72, 670, "Refund"), (210, 670, "1 200,50")
+    assert lines(*header, *rows) == [
+        "| Item | Paid in | Paid out |",
+        "| Rent for May | | 900 |",
+        "| Refund | 1 200,50 | |",
+    ]
+
+
 class TestForms:
     LABELS = (72, 700, "Fees"), (72, 670, "Tax"), (72, 640, "Rent")
 
