@@ -6,6 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from chat import connections, documents, recall
+from chat.actions import reading
 from chat.compaction import summary_jobs
 from chat.compaction.composing import summary_of
 from chat.context.summaries import Topic
@@ -89,6 +90,7 @@ def switch_model(conversation: Conversation, model: LanguageModel | None) -> Non
     """Change the chat's model. Nothing is shortened or sent until the next message."""
     with changing(conversation):
         _update(conversation, model=model, nudge_dismissed=False)
+        reading.recognize_pictures(conversation)
         summary_jobs.postpone(conversation)
 
 

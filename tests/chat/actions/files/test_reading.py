@@ -1,7 +1,7 @@
 import pytest
 
 from chat import connections
-from chat.actions import files, messages, reading
+from chat.actions import conversations, files, messages, reading
 from chat.models import LanguageModel, Message
 from chat.recall.quoting import quote
 from chat.web.pages import files as shown
@@ -93,7 +93,7 @@ class TestPictures:
         ask("What is this?")
         assert ocr == []
         model.update(sees_images=False)
-        reading.recognize_pictures(chat)
+        conversations.switch_model(chat, model.get())
         assert "Words of page 1" in ask("And its text?").text
 
 
