@@ -27,7 +27,8 @@ class Link:
 def link(new: Arrival, known: Sequence[Known], read: Reader) -> Link | None:
     """The known document that `new` belongs to, if any."""
     possible = [each for each in known if not _differs(new, each)]
-    if amended := _amended(new, possible):
+    # One that only another try at the same reply has is not there to be amended.
+    if amended := _amended(new, [each for each in possible if each.age or each.prints[1:]]):
         return Link(amended.id, amends=True)
     if new.found.standing is Standing.FRAGMENT or not possible:
         return None

@@ -22,7 +22,7 @@ MOST_FROM_READING = 0.7  # A score further below the threshold cannot reach it.
 MOST_READ = 4
 SMALLEST = 0.25  # of the size of the version that it replaces
 EMBEDDED_CHARACTERS = 700
-USUAL_COSINE = 0.4  # It stands in where there is no embedding model.
+READ_CHARACTERS = 2 * EMBEDDED_CHARACTERS
 
 _DEFINITION = re.compile(r"\b(?:def|function|class|fn|func|struct|interface|TABLE|VIEW) (\w{3,})")
 
@@ -79,8 +79,11 @@ def _expectation(new: Arrival) -> float:
 
 
 def _cosines(text: str, others: Sequence[str]) -> list[float]:
+    """How close `text` is in meaning to each. Without a model, shared words stand in for that."""
     if not (embedder := embedding.load()):
-        return [USUAL_COSINE] * len(others)
+        mine, *theirs = (set(terms(each[:READ_CHARACTERS])) for each in (text, *others))
+        shared = (len(mine & each) / sqrt(len(mine) * len(each) + 1) for each in theirs)
+        return [min(0.7, 3 * each) for each in shared]
     vectors = np.array([embedder.embed(_prose(each)) for each in (text, *others)])
     scaled = vectors.astype(np.float32) / embedding.SCALE
     return [float(each) for each in np.vecdot(scaled[1:], scaled[0])]
@@ -88,7 +91,7 @@ def _cosines(text: str, others: Sequence[str]) -> list[float]:
 
 def _prose(text: str) -> str:
     """Its opening without markup, or any two tables would seem to mean the same."""
-    return " ".join(re.sub(r"[|*#]|-{2,}", " ", text[: 2 * EMBEDDED_CHARACTERS]).split())[
+    return " ".join(re.sub(r"[|*#]|-{2,}", " ", text[:READ_CHARACTERS]).split())[
         :EMBEDDED_CHARACTERS
     ]
 

@@ -42,7 +42,7 @@ READ_FILE = ToolSchema(
 )
 READ_MESSAGE = ToolSchema(
     "read_message",
-    "Read a message of this chat.",
+    "Read an earlier message.",
     {
         "type": "object",
         "properties": {"number": {"type": "integer"}, "start": {"type": "integer"}},

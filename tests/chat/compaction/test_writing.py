@@ -306,7 +306,7 @@ def test_a_paragraph_larger_than_its_share_is_cut_down_and_not_lost(model, chat,
 def test_cancelling_one_summary_leaves_the_earlier_ones_in_care(model, chat, writing):
     history(chat, 10)
     compactions.compact_and_wait(chat)
-    history(chat, 5)
+    history(chat, 4)
     model.summaries.clear()
     finish = writing(chat)
     summary_jobs.cancel(chat)
