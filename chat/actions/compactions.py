@@ -9,7 +9,7 @@ from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
 from chat.actions import messages, pins
-from chat.compaction import pieces, sources, summary_jobs
+from chat.compaction import pieces, sources, summary_jobs, warming
 from chat.compaction.composing import summary_of
 from chat.compaction.shortening import refresh_summary, replace_summary, shorten
 from chat.context import planner
@@ -46,6 +46,7 @@ def compact(conversation: Conversation, focus: str = "", up_to: Message | None =
             summary_jobs.request_job(conversation, asked=end, end=end, focus=focus)
         elif plan:
             shorten(conversation, Compaction.Trigger.USER, up_to=cut)
+            warming.schedule(conversation)
         last = conversation.branch().last()
         if last and last.status == Message.Status.HELD:
             messages.retry(last, may_shorten=True)
@@ -157,6 +158,7 @@ def _take_back(conversation: Conversation, compactions: list[Compaction]) -> Non
     conversation.compactions.filter(pk__in=[each.pk for each in compactions]).update(undone=True)
     summary_jobs.interrupt(conversation, end=0)
     refresh_summary(conversation)
+    warming.schedule(conversation)
     events.chat_changed(conversation.pk)
 
 

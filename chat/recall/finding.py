@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from chat import documents
 from chat.context import recalled
-from chat.context.budget import Budget
+from chat.context.budget import UNSURE, Budget
 from chat.context.values import Cutoffs, Entry, Recalled, Reference, Transcript
 from chat.models import Conversation
 from chat.recall import scope as scopes
@@ -68,6 +68,8 @@ def find(
     days = question.days_ago + (question.periods if not question.has_subject else ())
     named_days = scope.said_during(days if question.asks or question.about_past else ())
     likelihood = 1.0 if sure else likelihood_of(scope, readings, earlier, asked, named_days)
+    if selection.passages and "?" not in asked.text:  # To work on a document needs little else.
+        likelihood = min(likelihood, UNSURE)
     wanted = room = free - size_of(selection.passages)
     if not sure:
         wanted = budget.recall_room(likelihood, room)

@@ -72,14 +72,11 @@ def test_it_has_a_share_of_the_meter_and_is_in_later_receipts(model, chat):
 
 
 def test_when_room_runs_short_it_goes_all_at_once_and_sets_off_no_compaction(model, chat):
-    ask(chat, "What is the booking code?")
-    ask(chat, "Thanks!")
-    assert model.requests[-1].text.count("<recalled>") == 1
-    messages.look_further_back(ask(chat, "What about the orchard?"))
-    settle()
-    request = model.requests[-1]
-    assert request.tokens + request.max_tokens <= model.window
-    assert request.text.count("<recalled>") == request.question.count("<recalled>") == 1
+    for text in ("What is the booking code?", "Remind me, what did I say about the harbour?"):
+        ask(chat, text)
+    assert model.requests[-1].text.count("<recalled>") == 2
+    ask(chat, "la " * 2_000)
+    assert "<recalled>" not in model.requests[-1].text
     assert chat.compactions.count() == 1
 
 
