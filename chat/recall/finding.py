@@ -68,7 +68,8 @@ def find(
     days = question.days_ago + (question.periods if not question.has_subject else ())
     named_days = scope.said_during(days if question.asks or question.about_past else ())
     likelihood = 1.0 if sure else likelihood_of(scope, readings, earlier, asked, named_days)
-    if selection.passages and "?" not in asked.text:  # To work on a document needs little else.
+    # An order about a document needs little else, unless it names a day or the whole chat.
+    if selection.passages and "?" not in asked.text and likelihood < 1:
         likelihood = min(likelihood, UNSURE)
     wanted = room = free - size_of(selection.passages)
     if not sure:
