@@ -19,4 +19,5 @@ import "./scroll.js";
 import "./shortcuts.js";
 import "./socket.js";
 import "./starter.js";
+import "./suggestions.js";
 import "./title.js";

@@ -1,26 +1,31 @@
 """A made-up chat, just too long for the model's window, put through the real planner."""
 
+from datetime import timedelta
 from uuid import uuid4
 
 from django.contrib.auth.models import User
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from chat import connections, recall
 from chat.compaction.shortening import shorten
 from chat.context.budget import Budget
-from chat.models import Compaction, Conversation, Ledger
+from chat.documents.naming import Source
+from chat.models import Compaction, Conversation, Ledger, Message, Version
 from chat.state import transcripts
 from chat.transfer.importing import read_files
 from chat.transfer.sample import story
 from chat.transfer.sample.story import Exchange
 from chat.transfer.storing import ChatImport
-from chat.transfer.values import Chat, Node
+from chat.transfer.values import Chat, ExportedDocument, ExportedVersion, Node
 from knowledge.tokens import count
 
 # Talk has to pass the planner's target by itself for all three steps to run. Past this, a reply in
 # the sample would be slow and dear, so a file fills the window instead and step 1 is enough.
 MOST_TALK = 150_000
 TOKENS_PER_READING = 13
+SUGGESTING_TURNS = 5
+DAYS = 4  # that the chat seems to have taken
 
 
 def create(user: User) -> Conversation:
@@ -33,6 +38,18 @@ def create(user: User) -> Conversation:
     shorten(conversation, Compaction.Trigger.THRESHOLD)
     recall.index_chat.delay_on_commit(str(conversation.pk))
     return conversation
+
+
+def suggestions(conversation: Conversation) -> list[str]:
+    """The questions that a sample chat suggests, less those asked, for its first few turns."""
+    if not conversation.sample:
+        return []
+    own = conversation.branch().filter(role=Message.Role.USER).reverse()[:SUGGESTING_TURNS]
+    rows = list(own.values_list("text", "send_id"))
+    if all(send_id for _text, send_id in rows):  # The sample's own questions were never sent.
+        return []
+    asked = {text for text, _send_id in rows}
+    return [each for each in story.questions() if each not in asked]
 
 
 def _sized(budget: Budget) -> list[Exchange]:
@@ -57,11 +74,21 @@ def _words(exchange: Exchange) -> int:
 def _chat(exchanges: list[Exchange]) -> Chat:
     title = _("Sample: a rainwater tank for the garden")
     chat = Chat(f"sample:{uuid4()}", title, sample=True, title_generated=False)
+    letter = ExportedDocument(_("Letter to the town hall"), Source.HEADING, [])
+    now = timezone.now()
     for number, exchange in enumerate(exchanges):
-        question = Node(f"q{number}", chat.current, "user", exchange.question)
+        at = now - timedelta(days=DAYS - 1 - DAYS * number // len(exchanges))
+        question = Node(f"q{number}", chat.current, "user", exchange.question, at)
         question.files = [file.key for file in exchange.files]
-        reply = Node(f"r{number}", question.key, "assistant", exchange.reply, calls=exchange.calls)
+        reply = Node(
+            f"r{number}", question.key, "assistant", exchange.reply, at, calls=exchange.calls
+        )
         chat.nodes += [question, reply]
         chat.files += exchange.files
         chat.current = reply.key
+        if exchange.letter:
+            span = reply.text.index(exchange.letter), len(reply.text)
+            letter.versions.append(ExportedVersion(reply.key, reply.key, *span, Version.Kind.DRAFT))
+    # Left to the scan, each month of the notebook would be listed as a table.
+    chat.documents, chat.documents_found_through = [letter], chat.current
     return chat

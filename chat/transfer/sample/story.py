@@ -23,6 +23,7 @@ class Exchange:
     reply: str
     files: list[ExportedFile] = field(default_factory=list)
     calls: list[Call] = field(default_factory=list)
+    letter: str = ""  # the version of the letter that the reply ends with
 
 
 def opening(readings: int, result_room: int) -> list[Exchange]:
@@ -42,8 +43,8 @@ def opening(readings: int, result_room: int) -> list[Exchange]:
         Exchange(
             _(
                 "Our shared garden has no tap, and we are tired of carrying cans from the street. "
-                "I want to collect rain from the shed roof. We have €400 to spend. There is no "
-                "electricity, so never suggest a pump. The gate is only 110 cm wide."
+                "I want to collect rain from the shed roof. We have €400 to spend. Never suggest "
+                "a pump. The gate is only 110 cm wide."
             ),
             _(
                 "A tank on a stand, emptied by gravity, fits all three limits. Its size depends on "
@@ -69,7 +70,7 @@ def opening(readings: int, result_room: int) -> list[Exchange]:
         Exchange(
             _("We were given this quote last year. Is any of it useful?"),
             _(
-                "Not much. It needs electricity and costs six times what you have. A used "
+                "Not much. It needs a pump and costs six times what you have. A used "
                 "1,000-litre cube tank is a better match: it is 100 cm wide on its short side, "
                 "and two people can carry it empty.\n\n"
                 "Ask what it held before, and take only one that held food. Cover it too, or "
@@ -88,6 +89,22 @@ def opening(readings: int, result_room: int) -> list[Exchange]:
                 "firm, level ground and build on them with concrete blocks, under the corners "
                 "and the middle. Lead the overflow well away from both the stand and the shed."
             ),
+        ),
+        _drafting(
+            _("Write a short letter that asks the town hall for permission."), _("Here is a draft:")
+        ),
+        Exchange(
+            _("Correction: the gate is 120 cm wide, not 110."),
+            _("Then the tank will pass with 10 cm to spare on each side."),
+        ),
+        Exchange(
+            _("Forget the rule about a pump. A neighbour has offered us a solar one."),
+            _("Good: it can feed a hose to the far beds. Keep the stand for cloudy days."),
+        ),
+        _drafting(
+            _("Add the solar pump to the letter, and say that we can start in April."),
+            _("Here is the revised letter:"),
+            _("A small solar pump will feed a hose. We can start in April."),
         ),
         Exchange(
             _("What about winter? It freezes here most years, and nobody visits in January."),
@@ -145,13 +162,32 @@ def ending() -> list[Exchange]:
             _(
                 "Yes: it comes to **€330**, which leaves €70.\n\n"
                 "*This chat is a sample: its words and weather are made up. The shortening is "
-                "real. Open the marker to see what left the request, then try asking how wide "
-                "the gate is.*"
+                "real. Open the marker to see what left the request, then try a question.*"
             ),
             [shopping],
             [_reading(shopping, "", PAGE_TOKENS)],
         )
     ]
+
+
+def questions() -> list[str]:
+    """Questions that bring back the corrected fact, the revoked rule and the document."""
+    return [
+        _("How wide is the gate?"),
+        _("Is there still a rule against a pump?"),
+        _("Show me the latest letter to the town hall."),
+    ]
+
+
+def _drafting(request: str, introduction: str, addition: str = "") -> Exchange:
+    text = _(
+        "Dear Sir or Madam,\n\n"
+        "Our shared garden has no tap. We ask your permission to set a 1,000-litre tank behind "
+        "the shed, to collect the rain from its roof. It will stand on blocks, under a cover, and "
+        "cannot be seen from the street. We will pay for it ourselves and empty it each winter."
+    )
+    letter = "\n\n".join(filter(None, [text, addition, _("With thanks, the gardeners")]))
+    return Exchange(request, f"{introduction}\n\n{letter}", letter=letter)
 
 
 def _reading(file: ExportedFile, said: str, room: int) -> Call:

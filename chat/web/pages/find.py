@@ -1,6 +1,6 @@
 """Finding words in one chat: in the messages of its branch, newest first, and then in its files."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
@@ -84,15 +84,19 @@ def _depths(
 
 @lru_cache(maxsize=256)
 def _spans(file_id: int, edition: tuple[str, int], wanted: tuple[str, ...]) -> list[Span]:
-    """Where a file has the longest word with the others nearby. It is read once for a query."""
+    """The matches in a file, which is read once for a query."""
     text = File.objects.filter(pk=file_id).values_list("text", flat=True).first() or ""
-    longest, *others = map(regex.compile, wanted)
-    found = (
-        each.span()
-        for each in longest.finditer(text)
-        if all(
-            other.search(text, max(each.start() - NEARBY, 0), each.end() + NEARBY)
-            for other in others
-        )
-    )
-    return list(islice(found, MOST_IN_A_FILE))
+    return list(islice(_together(text, *map(regex.compile, wanted)), MOST_IN_A_FILE))
+
+
+def _together(text: str, first: regex.Pattern[str], *others: regex.Pattern[str]) -> Iterator[Span]:
+    """Where `text` has the first word with the others nearby. It leaps to the rarest of them."""
+    at = 0
+    while word := first.search(text, at):
+        following = [other.search(text, max(word.start() - NEARBY, 0)) for other in others]
+        if not all(following):
+            return
+        furthest = max((each.start() for each in following if each), default=0)
+        if furthest <= word.start() + NEARBY:
+            yield word.span()
+        at = max(word.end(), furthest - NEARBY)

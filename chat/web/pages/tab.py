@@ -29,6 +29,7 @@ CONTEXT_PARTIALS = (
     "chat/compaction/pins.html",
     "chat/compaction/status.html",
     "chat/models/status.html",
+    "chat/suggestions.html",
     "chat/tools/switches.html",
 )
 MEMORY_PARTIAL = "chat/compaction/memory.html"

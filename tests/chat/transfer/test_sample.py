@@ -1,8 +1,13 @@
+from uuid import uuid4
+
 import pytest
+from django.utils import translation
 
 from chat.state import transcripts
 from chat.transfer import sample
 from chat.web.pages import files
+from tests.support.drafting import found, text_of
+from tests.support.talking import ask
 
 
 @pytest.mark.parametrize(
@@ -28,3 +33,23 @@ def test_the_sample_outgrows_any_window_and_shows_each_file_group(owner, model, 
         for group in (groups.attached, groups.removed, groups.excluded)
     ] == [["shopping-list.md"], ["rain-gauge.csv"], ["old-quote.txt"]]
     assert (model.requests, model.summaries, model.titles) == ([], [], [])
+
+
+@pytest.mark.parametrize("language", ["en", "fr", "es"])
+@pytest.mark.parametrize("window", [2_048, 8_192])
+def test_the_suggested_questions_bring_back_the_correction_the_revocation_and_the_letter(
+    owner, model, window, language
+):
+    model.resize(window)
+    with translation.override(language):
+        chat = sample.create(owner)
+        (letter,) = found(chat).values()
+        assert len(letter.versions) == 2
+        assert letter.current.depth < transcripts.cutoffs(chat).summary
+        lines = chat.markers().get().summary.statements
+        (revocation,) = [line for line in lines if line.amends]
+        wanted = ["120 cm", revocation.text.strip("“”"), text_of(letter.current)]
+        for question, words in zip(sample.suggestions(chat), wanted, strict=True):
+            ask(chat, question, send_id=uuid4())
+            assert words in model.requests[-1].text
+        assert not sample.suggestions(chat)

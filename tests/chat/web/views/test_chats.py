@@ -6,6 +6,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 from pytest_django.asserts import assertContains, assertNotContains
 
+from chat import recall
 from chat.actions import compactions, conversations
 from chat.llm.values import Call
 from chat.models import Conversation
@@ -30,6 +31,7 @@ def test_opening_a_long_chat_takes_as_many_queries_as_a_short_one(client, owner)
         chat = conversations.start(owner)
         fill(chat, numbered(turns, WORDS))
         compactions.compact_and_wait(chat)
+        recall.index(chat)
         with CaptureQueriesContext(connection) as captured:
             response = client.get(chat.get_absolute_url())
         assertContains(response, f"Answer {turns - 1}.")
