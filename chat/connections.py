@@ -54,8 +54,8 @@ class ModelProfile:
 
 def resolve(conversation: Conversation) -> ModelProfile:
     url, name = _startup()
-    chosen = _chosen(conversation.model_id, url=url, name=name) if conversation.model_id else []
-    profile = profile_of(chosen[0] if chosen else startup_model())
+    chosen = conversation.model_id and _chosen.first(conversation.model_id, url=url, name=name)
+    profile = profile_of(chosen or startup_model())
     effort, temperature = conversation.thinking_effort, conversation.temperature
     endpoint = replace(profile.endpoint, effort=effort, temperature=temperature)
     return replace(profile, endpoint=endpoint)
@@ -94,7 +94,7 @@ def startup_model() -> LanguageModel:
     server's disturbs nothing that was learned or set.
     """
     url, name = _startup()
-    for model in _started_with(url, name):
+    if model := _started_with.first(url, name):
         return model
     provider = providers.recognise(url) if url else providers.BUILTIN
     connection, _ = Connection.objects.get_or_create(

@@ -158,7 +158,7 @@ def _counted(text: str) -> tuple[str, int]:
 
 
 def _already_sent(conversation: Conversation, send_id: UUID | None) -> Message | None:
-    return next(iter(_sent_as(conversation.pk, send_id)), None) if send_id else None
+    return _sent_as.first(conversation.pk, send_id) if send_id else None
 
 
 @compiled

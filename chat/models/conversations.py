@@ -91,19 +91,16 @@ class Conversation(models.Model):
 
     @classmethod
     def load(cls, id: UUID) -> "Conversation":
-        for conversation in _with_id(id):
+        if conversation := _with_id.first(id):
             return conversation
         raise cls.DoesNotExist
-
-    def reload(self) -> None:
-        """As `refresh_from_db`, in a third of the time."""
-        vars(self).update(vars(self.load(self.pk)))
 
 
 @compiled
 def _with_id(id: UUID) -> models.QuerySet[Conversation]:
     tables = Table.objects.filter(file__base=models.OuterRef("knowledge"))
-    return Conversation.objects.filter(pk=id).annotate(may_have_tables=models.Exists(tables))
+    annotations = {"may_have_tables": models.Exists(tables)}
+    return Conversation.objects.filter(pk=id).annotate(**annotations)
 
 
 class Preferences(models.Model):

@@ -12,5 +12,5 @@ def changing(conversation: Conversation) -> Iterator[None]:
     """Open a transaction that locks this chat, and bring `conversation` up to date."""
     with transaction.atomic():
         Conversation.objects.filter(pk=conversation.pk).update(version=F("version") + 1)
-        conversation.reload()
+        conversation.refresh_from_db()
         yield

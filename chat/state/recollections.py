@@ -7,12 +7,15 @@ from collections.abc import Collection
 from dataclasses import asdict, replace
 from itertools import pairwise
 
+from django.db.models import QuerySet
+
 from chat import recall
 from chat.context import sections, turns
 from chat.context.budget import Budget
 from chat.context.sections import Receipt
 from chat.context.values import Recollection, Transcript
 from chat.models import Message
+from chat.models.compiled import compiled
 
 # How far back to look for a reply that has made a request.
 RECENT_MESSAGES = 8
@@ -20,9 +23,7 @@ RECENT_MESSAGES = 8
 
 def last_receipt(transcript: Transcript) -> Receipt | None:
     """The receipt of the branch's last request, unless the chat has been shortened since."""
-    recent = Message.objects.filter(pk__in=[e.id for e in transcript.entries[-RECENT_MESSAGES:]])
-    receipts = recent.filter(receipt__isnull=False).order_by("-depth")
-    receipt: Receipt | None = receipts.values_list("receipt", flat=True).first()
+    receipt = _newest_receipt.first(tuple(e.id for e in transcript.entries[-RECENT_MESSAGES:]))
     basis = asdict(transcript.cutoffs), transcript.summary.id if transcript.summary else None
     return receipt if receipt and (receipt["reach"], receipt["summary"]) == basis else None
 
@@ -51,3 +52,9 @@ def carried(
         return found
     quoted, whole = recall.recollections(sizes)
     return quoted if whole else {}
+
+
+@compiled
+def _newest_receipt(messages: tuple[int, ...]) -> QuerySet[Message, Receipt | None]:
+    with_receipt = Message.objects.filter(pk__in=messages, receipt__isnull=False)
+    return with_receipt.order_by("-depth").values_list("receipt", flat=True)[:1]

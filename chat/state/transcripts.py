@@ -105,19 +105,19 @@ def under(
 
 
 def in_force(conversation: Conversation) -> Compaction | None:
-    for compaction in _in_force(conversation.pk, summary=True):
+    if compaction := _in_force.first(conversation.pk, summary=True):
         compaction.conversation = conversation
-        return compaction
-    return None
+    return compaction
 
 
 def cutoffs(conversation: Conversation) -> Cutoffs:
-    return next((each.cutoffs for each in _in_force(conversation.pk, summary=False)), Cutoffs())
+    compaction = _in_force.first(conversation.pk, summary=False)
+    return compaction.cutoffs if compaction else Cutoffs()
 
 
 def last_message(conversation: Conversation) -> Message | None:
     """The end of the branch, without its words."""
-    return next(iter(_last(conversation.pk)), None)
+    return _last.first(conversation.pk)
 
 
 def budget(conversation: Conversation, profile: ModelProfile, limit: Limit | None = None) -> Budget:

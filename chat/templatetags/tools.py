@@ -7,10 +7,12 @@ from chat.context import sizes
 from chat.context.values import Preamble
 from chat.llm.values import TOOL
 from chat.models import Conversation, ToolCall, ToolServer
+from chat.models.compiled import compiled
 from chat.state.transcripts import ContextState
 from chat.tools import arguments, catalogue, results
 
 register = template.Library()
+_servers = compiled(catalogue.servers_for)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,9 +47,11 @@ class Switch:
 
 @register.simple_tag
 def tool_switches(conversation: Conversation, state: ContextState) -> list[Switch]:
+    if not (servers := _servers(conversation.owner_id)):
+        return []
     stored = {switch.server_id: switch for switch in conversation.tool_switches.all()}
     switches = []
-    for server in catalogue.servers_for(conversation.owner_id):
+    for server in servers:
         on, tools = stored.get(server.pk), []
         for name, schema in catalogue.server_schemas(server).items():
             tokens = state.budget.shown(sizes.schemas_size(Preamble(tools=(schema,))))

@@ -6,7 +6,7 @@ import logging
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from channels.consumer import get_handler_name
@@ -114,7 +114,10 @@ class ChatConsumer(AsyncWebsocketConsumer):
         self.timeline_due.set()
 
     async def reply_grew(self, event: Event) -> None:
-        self.due.growth.append(Growth(event["id"], event["field"], event["at"], event["text"]))
+        growth = Growth(event["id"], event["field"], event["at"], event["text"])
+        if self.due.growth and replace(self.due.growth[-1], text=growth.text) == growth:
+            self.due.growth.pop()  # The new event holds all of it.
+        self.due.growth.append(growth)
         self.timeline_due.set()
 
     async def chat_changed(self, event: Event) -> None:

@@ -4,6 +4,7 @@ import asyncio
 from contextlib import suppress
 from typing import IO, Any
 
+from django.core import signals
 from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler
 from django.http.response import HttpResponseBase
@@ -13,10 +14,10 @@ from project.server import limits
 
 
 class Handler(ASGIHandler):
-    """Runs the middleware and the view in one go, on a thread that keeps its connection.
+    """Runs the middleware and the view as one job of `in_database`.
 
-    The stock handler starts a thread and a connection for each request, and changes threads twice
-    for each middleware.
+    The stock handler starts a thread and a connection for each request, so a burst of requests
+    competes for the GIL and for SQLite's lock. This overrides undocumented methods of Django's.
     """
 
     def __init__(self) -> None:
@@ -32,6 +33,7 @@ class Handler(ASGIHandler):
                 await self.send_response(response, send)
 
     def respond(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:
+        signals.request_started.send(sender=type(self), scope=scope)
         request, refusal = self.create_request(scope, body)
         response = self.get_response(request) if request else refusal
         assert response is not None

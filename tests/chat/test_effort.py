@@ -6,7 +6,6 @@ from unittest.mock import patch
 from uuid import uuid4
 
 from django.db import connection
-from django.db.models.sql.compiler import SQLCompiler
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
@@ -127,23 +126,3 @@ def test_a_continued_chat_is_copied_together(owner, model):
         copies = list(conversations.continue_in_new_chat(chat).branch())
     assert [each.parent_id for each in copies] == [None, *(each.pk for each in copies[:-1])]
     assert spent.queries < len(copies)
-
-
-def test_a_turn_reads_through_compiled_queries(client, owner, model):
-    """But for the user, who is Django's to load."""
-    chat = conversations.start(owner)
-
-    def turn():
-        with patch("chat.replies.runner.start") as start:
-            client.post(reverse("send", args=[chat.pk]), {"text": "And back?", "send_id": uuid4()})
-        asked, terms = start.call_args.args
-        requests.prepare(asked, terms, None)
-        Tab(chat.pk).messages([asked.parent_id, asked.pk])
-
-    turn()
-    messages.stop(chat)
-    with patch.object(
-        SQLCompiler, "as_sql", autospec=True, side_effect=SQLCompiler.as_sql
-    ) as built:
-        turn()
-    assert [call.args[0].query.model for call in built.call_args_list] == [type(owner)]

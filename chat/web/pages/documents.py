@@ -4,8 +4,9 @@ import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from textwrap import dedent
+from uuid import UUID
 
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 from django.utils.safestring import SafeString
 
 from chat.context.values import Reference
@@ -13,6 +14,7 @@ from chat.documents.extraction import fenced
 from chat.documents.fitting import Lines, lines_of
 from chat.documents.history import History, histories
 from chat.models import Conversation, Enclosure, Message, Version
+from chat.models.compiled import compiled
 from chat.models.spoken import spoken
 from chat.web.pages import markdown
 
@@ -52,8 +54,7 @@ class Sent:
 
 def latest(conversation: Conversation) -> Listing:
     """The kept documents, and the few that changed last."""
-    versions = Version.objects.on_branch().filter(conversation=conversation).order_by("-depth")
-    owners = list(versions.values_list("document", flat=True)[:LATEST_VERSIONS])
+    owners = _latest_owners(conversation.pk)
     if not owners:
         return Listing([], more=False)
     kept = conversation.documents.filter(kept=True).values_list("pk", flat=True)
@@ -73,8 +74,7 @@ def page(conversation: Conversation, start: int) -> Listing:
 
 def staged(conversation: Conversation) -> list[Staged]:
     """What goes with the next message. Something staged on another branch does not."""
-    rows = conversation.enclosures.filter(question=None).select_related("message")
-    rows = rows.only("conversation", "version", "message__depth", "message__on_branch")
+    rows = _staged(conversation.pk)
     found = _numbered({each.version_id for each in rows if each.version_id})
     return [
         Staged(each, found.get(each.version_id or 0))
@@ -152,3 +152,15 @@ def _numbered(version_ids: Collection[int]) -> dict[int, Numbered]:
         for version in (*history.versions, *history.amendments)
         if version.pk in version_ids
     }
+
+
+@compiled
+def _latest_owners(chat: UUID) -> QuerySet[Version, int]:
+    versions = Version.objects.on_branch().filter(conversation=chat).order_by("-depth")
+    return versions.values_list("document", flat=True)[:LATEST_VERSIONS]
+
+
+@compiled
+def _staged(chat: UUID) -> QuerySet[Enclosure]:
+    rows = Enclosure.objects.filter(conversation=chat, question=None).select_related("message")
+    return rows.only("conversation", "version", "message__depth", "message__on_branch")

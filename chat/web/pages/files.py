@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass, field
 
+from django.db.models import QuerySet
+
 from chat.context.values import SLOTS, Cutoffs, FileUse
 from chat.models import Attachment, Conversation
+from chat.models.compiled import compiled
 from chat.state import admission
 from knowledge.models import File
 
@@ -44,11 +47,12 @@ def staged(conversation: Conversation) -> list[Staged]:
 def groups(conversation: Conversation, cutoffs: Cutoffs) -> Groups:
     """Sort the chat's files into the panel's groups, each by its newest attachment."""
     found = Groups()
+    if not (files := _files(conversation.knowledge_id)):
+        return found
     going = [each.attachment.file_id for each in staged(conversation) if not each.refusal]
     found.attached.extend(Listed(file_id, staged=True) for file_id in reversed(going))
     seen = set(going)
-    excluded = File.objects.filter(base=conversation.knowledge_id, excluded=True).order_by("-pk")
-    excluded_ids = list(excluded.values_list("pk", flat=True))
+    excluded_ids = [file_id for file_id, excluded in files if excluded]
     for file in reversed(conversation.attachments.placed()):
         if file.id not in seen:
             seen.add(file.id)
@@ -57,3 +61,8 @@ def groups(conversation: Conversation, cutoffs: Cutoffs) -> Groups:
             group.append(Listed(file.id, file.position // SLOTS))
     found.excluded.extend(Listed(file_id) for file_id in excluded_ids if file_id not in seen)
     return found
+
+
+@compiled
+def _files(base: int) -> QuerySet[File, tuple[int, bool]]:
+    return File.objects.filter(base=base).order_by("-pk").values_list("pk", "excluded")

@@ -23,7 +23,7 @@ def signed_in(request: HttpRequest) -> User:
 
 
 def own_chat(request: HttpRequest, id: UUID) -> Conversation:
-    for conversation in _owned(id, signed_in(request).pk):
+    if conversation := _owned.first(id, signed_in(request).pk):
         return conversation
     raise Http404
 
