@@ -65,7 +65,13 @@ def archive(conversation: Conversation, archived: bool) -> None:
 
 
 def configure(
-    conversation: Conversation, *, instructions: str, threshold: int, shortens_itself: bool
+    conversation: Conversation,
+    *,
+    instructions: str,
+    threshold: int,
+    shortens_itself: bool,
+    thinking_effort: str = "",
+    temperature: float | None = None,
 ) -> None:
     if threshold not in THRESHOLDS:
         raise Refusal(
@@ -79,6 +85,8 @@ def configure(
             instructions=instructions,
             threshold=threshold,
             shortens_itself=shortens_itself,
+            thinking_effort=thinking_effort,
+            temperature=temperature,
             nudge_dismissed=False,
         )
         if grew:

@@ -7,6 +7,7 @@ from chat.llm import builtin
 from chat.llm.builtin.downloads import Downloads
 from chat.llm.values import TOOL
 from chat.models import Connection, LanguageModel
+from chat.models.conversations import Effort
 
 register = template.Library()
 
@@ -14,6 +15,11 @@ register = template.Library()
 @register.simple_tag
 def builtin_downloads() -> Downloads:
     return builtin.downloads
+
+
+@register.simple_tag
+def thinking_efforts() -> list[Effort]:
+    return list(Effort)
 
 
 @register.filter

@@ -87,6 +87,8 @@ def _load(conversation: Conversation) -> Chat:
         title_generated=conversation.title_generated,
         threshold=conversation.threshold,
         shortens_itself=conversation.shortens_itself,
+        thinking_effort=conversation.thinking_effort,
+        temperature=conversation.temperature,
         current=compactions.key_of(conversation.branch().values_list("pk", flat=True).last()),
     )
     calls = _calls(conversation)

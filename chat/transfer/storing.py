@@ -17,6 +17,7 @@ from chat.context import wording
 from chat.context.values import position
 from chat.llm import values as llm
 from chat.models import Attachment, Conversation, Fingerprint, Ledger, Message, ToolCall, bulk
+from chat.models.conversations import Effort
 from chat.models.locking import changing
 from chat.replies import titles
 from chat.runtime import events
@@ -238,4 +239,6 @@ def _conversation(chat: Chat, owner_id: int) -> Conversation:
         sample=chat.sample,
         threshold=min(conversations.THRESHOLDS, key=lambda allowed: abs(allowed - chat.threshold)),
         shortens_itself=chat.shortens_itself,
+        thinking_effort=chat.thinking_effort if chat.thinking_effort in Effort.values else "",
+        temperature=chat.temperature,
     )

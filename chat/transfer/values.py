@@ -208,6 +208,8 @@ class Chat:
     title_generated: bool = True
     threshold: int = DEFAULT_THRESHOLD
     shortens_itself: bool = True
+    thinking_effort: str = ""
+    temperature: Annotated[float, Interval(ge=0, le=2)] | None = None
     current: str | None = None
     nodes: list[Node] = field(default_factory=list)
     files: list[ExportedFile] = field(default_factory=list)

@@ -1,8 +1,10 @@
+import threading
+
 from playwright.sync_api import expect
 
 from chat.llm import builtin
-from tests.browser.chatting import send
-from tests.scripted import ScriptedModel
+from tests.browser.chatting import ask, button, from_chat_menu, message, send, visit
+from tests.scripted import Reply, ScriptedModel
 from tests.support.processes import Server
 
 
@@ -33,6 +35,33 @@ def test_the_owner_connects_a_server_and_a_chat_switches_to_it(page, chat, model
     assert "Who is there?" in other.requests[0].text
     assert len(model.requests) == 1
     assert not other.violations
+
+
+def test_a_chats_thinking_effort_and_temperature_reach_the_model(page, chat, model):
+    from_chat_menu(visit(page, chat), "Instructions and settings")
+    page.get_by_label("Thinking effort").select_option("Low")
+    page.get_by_label("Temperature").fill("0")
+    button(page, "Save").click()
+    expect(page.get_by_label("Temperature")).to_be_hidden()
+    ask(page, "Hello")
+    sent = model.requests[0].body
+    assert (sent["reasoning_effort"], sent["temperature"]) == ("low", 0)
+
+    from_chat_menu(visit(page, chat), "Instructions and settings")
+    expect(page.get_by_label("Thinking effort")).to_have_value("low")
+    expect(page.get_by_label("Temperature")).to_have_value("0.0")
+
+
+def test_reasoning_that_a_closing_tag_reveals_leaves_the_answer_at_once(page, chat, model):
+    closing, ending = threading.Event(), "\n</think>\n\nIt is 4."
+    model.script(Reply("Two and two.", until=closing, rest=ending, then="hang"))
+    send(visit(page, chat), "2 + 2?")
+    answer = message(page, 1).locator(".text")
+    expect(answer).to_have_text("Two and two.")
+    closing.set()
+    expect(answer).to_have_text("It is 4.")
+    expect(message(page, 1).locator(".reasoning")).to_contain_text("Two and two.")
+    page.get_by_role("button", name="Stop").click()
 
 
 def test_a_window_that_nobody_states_is_learned_from_the_first_reply(visitor, model, tmp_path):

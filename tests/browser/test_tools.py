@@ -89,3 +89,18 @@ def test_tools_that_do_not_fit_stay_off_and_a_server_can_be_removed(page, chat, 
     button(page.get_by_role("dialog"), "Remove").click()
     expect(page.get_by_role("heading", name="Shop")).to_have_count(0)
     assert not ToolServer.objects.exists()
+
+
+def test_single_tools_are_switched_on_in_the_panel(page, chat, model, url):
+    add_server(page, url)
+    visit(page, chat)
+    if not page.get_by_role("switch", name="Shop").is_visible():
+        page.locator("[data-toggles=panel]").first.click()
+    page.get_by_text("Choose single tools").click()
+    for name in ("add", "pid"):
+        page.get_by_role("switch", name=name).click()
+        expect(page.get_by_role("switch", name=name)).to_be_checked()
+    expect(page.get_by_role("switch", name="Shop")).to_contain_text("2 tools")
+    send(page, "Hello")
+    names = [tool["function"]["name"] for tool in eventually(lambda: model.requests)[0].tools]
+    assert [name for name in names if "shop" in name] == ["shop__add", "shop__pid"]

@@ -5,6 +5,7 @@ from django.core.validators import ProhibitNullCharactersValidator
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from chat.models.conversations import Effort
 from chat.runtime.errors import Refusal
 
 
@@ -38,6 +39,12 @@ class InstructionsForm(forms.Form):
 class SettingsForm(InstructionsForm):
     shortens_itself = forms.BooleanField(required=False)
     threshold = forms.IntegerField(label=gettext_lazy("Threshold"))
+    thinking_effort = forms.ChoiceField(
+        label=gettext_lazy("Thinking effort"), choices=Effort, required=False
+    )
+    temperature = forms.FloatField(
+        label=gettext_lazy("Temperature"), min_value=0, max_value=2, required=False
+    )
 
 
 def cleaned(form: forms.BaseForm) -> dict[str, Any]:

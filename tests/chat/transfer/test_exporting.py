@@ -7,6 +7,7 @@ from chat.actions import compactions, erasure, files, pins
 from chat.actions.previews import preview
 from chat.transfer import exporting, sample
 from tests.support.exports import asking, bring, bring_one, plain, result, texts
+from tests.support.histories import history
 
 
 def exported(subject):
@@ -52,6 +53,14 @@ def test_an_export_imports_whole_and_makes_the_same_request(full, member):
     assert contents(copy) == contents(full)
     question = ["Thanks"]
     assert list(preview(copy, question)) == list(preview(full, question))
+
+
+def test_thinking_effort_and_temperature_go_with_an_export(chat, member, model):
+    history(chat, 1)
+    chat.thinking_effort, chat.temperature = "low", 0.2
+    chat.save()
+    copy = bring_one(member, exported(chat))
+    assert (copy.thinking_effort, copy.temperature) == ("low", 0.2)
 
 
 def test_its_messages_are_the_plain_form_that_came_in(owner):
