@@ -11,6 +11,8 @@ x-longthread: &longthread
     LONGTHREAD_URL: ${LONGTHREAD_URL:-http://localhost:8000}
     # A proxy on the host reaches the container from Docker's private ranges.
     FORWARDED_ALLOW_IPS: 172.16.0.0/12,192.168.0.0/16
+  extra_hosts:
+    - host.docker.internal:host-gateway
   env_file:
     - path: .env
       required: false
@@ -30,7 +32,7 @@ services:
     ports:
       - 127.0.0.1:8000:8000
     healthcheck:
-      test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://localhost:8000/health/')"]
+      test: [CMD, python, -c, "import urllib.request as r; r.build_opener(r.ProxyHandler({})).open('http://localhost:8000/health/')"]
       interval: 10s
       start_period: 30s
 
