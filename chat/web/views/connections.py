@@ -81,8 +81,9 @@ def _tested(request: HttpRequest, connection: Connection) -> HttpResponse:
 
 def _report(request: HttpRequest, model: LanguageModel, url: str) -> HttpResponse:
     """Test a model, and show the findings on the page at `url`."""
-    for finding in checks.check_model(model):
-        messages.add_message(request, finding.level, finding.text)
+    findings = list(checks.check_model(model))
+    worst = max(finding.level for finding in findings)
+    messages.add_message(request, worst, " ".join(finding.text for finding in findings))
     return go_to(request, url)
 
 
