@@ -35,6 +35,9 @@ def shorten(
             plan = planner.plan_up_to(state.transcript, state.budget, up_to)
         if plan is None:
             return None
+        by_size = trigger in (Compaction.Trigger.THRESHOLD, Compaction.Trigger.SEND)
+        if by_size and _just_switched(conversation, state):
+            trigger = Compaction.Trigger.SWITCH
         compaction = _record(conversation, state, plan, trigger)
         Conversation.objects.filter(pk=conversation.pk).update(nudge_dismissed=False)
         events.context_changed(conversation.pk)
@@ -49,6 +52,12 @@ def remove_images(conversation: Conversation, limit: int) -> Compaction | None:
             events.context_changed(conversation.pk)
             return _record(conversation, state, plan, Compaction.Trigger.OVERFLOW)
         return None
+
+
+def _just_switched(conversation: Conversation, state: ContextState) -> bool:
+    """Whether another model wrote one of the last two replies. Imported ones have no `fill`."""
+    last = conversation.branch().reverse().values_list("model_name", "fill")[:4]
+    return any(fill is not None and name != state.profile.name for name, fill in last)
 
 
 def _plan(conversation: Conversation, state: ContextState) -> Plan | None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from django.db import models
 from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
 
 from chat.context.values import AttachedFile, FileUse
 from chat.models.conversations import Conversation
@@ -52,14 +53,22 @@ def place(attachments: Sequence["Attachment"], *, sees_images: bool) -> list[Att
 class Attachment(models.Model):
     """A file's place in a chat. Without a message, it is staged to go with the next one."""
 
-    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="attachments")
-    message = models.ForeignKey(Message, models.CASCADE, null=True, related_name="attachments")
-    file = models.ForeignKey(File, models.CASCADE, related_name="attachments")
-    position = models.PositiveBigIntegerField(null=True)
+    conversation = models.ForeignKey(
+        Conversation, models.CASCADE, verbose_name=_("conversation"), related_name="attachments"
+    )
+    message = models.ForeignKey(
+        Message, models.CASCADE, verbose_name=_("message"), null=True, related_name="attachments"
+    )
+    file = models.ForeignKey(
+        File, models.CASCADE, verbose_name=_("file"), related_name="attachments"
+    )
+    position = models.PositiveBigIntegerField(_("position"), null=True)
 
     objects = AttachmentQuerySet.as_manager()
 
     class Meta:
+        verbose_name = _("attachment")
+        verbose_name_plural = _("attachments")
         ordering = ["position", "pk"]
         constraints = [
             models.UniqueConstraint(fields=["file"], condition=Q(message=None), name="staged_once")
@@ -67,4 +76,4 @@ class Attachment(models.Model):
         indexes = [models.Index(fields=["conversation", "position"], name="attachment_order")]
 
     def __str__(self) -> str:
-        return f"Attachment {self.pk}"
+        return _("Attachment %s") % self.pk

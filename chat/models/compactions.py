@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from chat.context.summaries import Statement, Topic, layout
 from chat.context.summaries.statements import Drop, Speaker
@@ -46,19 +47,29 @@ class Statements(models.Model):
 class Piece(Statements):
     """A model's summary of the messages from depth `start` up to `end`, held until it is due."""
 
-    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="pieces")
-    start = models.PositiveIntegerField()
-    end = models.PositiveIntegerField()
-    last = models.ForeignKey(Message, models.CASCADE, related_name="+")
-    retired = JSONField(default=list, help_text="The keys of rules and questions that ended here.")
-    merged = models.BooleanField(default=False, help_text="Written from other pieces.")
-    model_name = models.CharField(max_length=200, blank=True)
-    prompt_tokens = models.PositiveIntegerField(default=0)
-    completion_tokens = models.PositiveIntegerField(default=0)
-    seconds = models.FloatField(default=0)
+    conversation = models.ForeignKey(
+        Conversation, models.CASCADE, verbose_name=_("conversation"), related_name="pieces"
+    )
+    start = models.PositiveIntegerField(_("start"))
+    end = models.PositiveIntegerField(_("end"))
+    last = models.ForeignKey(Message, models.CASCADE, verbose_name=_("last"), related_name="+")
+    retired = JSONField(
+        _("retired"), default=list, help_text=_("The keys of rules and questions that ended here.")
+    )
+    merged = models.BooleanField(
+        _("merged"), default=False, help_text=_("Written from other pieces.")
+    )
+    model_name = models.CharField(_("model name"), max_length=200, blank=True)
+    prompt_tokens = models.PositiveIntegerField(_("prompt tokens"), default=0)
+    completion_tokens = models.PositiveIntegerField(_("completion tokens"), default=0)
+    seconds = models.FloatField(_("seconds"), default=0)
+
+    class Meta:
+        verbose_name = _("piece")
+        verbose_name_plural = _("pieces")
 
     def __str__(self) -> str:
-        return f"Piece of messages {self.start + 1} to {self.end}"
+        return _("Messages %(first)s to %(last)s") % {"first": self.start + 1, "last": self.end}
 
     def hold(self, statements: Sequence[Statement]) -> None:
         self.lines, self.tokens = lines_of(statements), sum(map(layout.size, statements))
@@ -67,16 +78,21 @@ class Piece(Statements):
 class Summary(Statements):
     """What requests carry for the messages before depth `end`. Only erasure edits one."""
 
-    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="summaries")
-    end = models.PositiveIntegerField()
-    written = models.BooleanField(help_text="Otherwise a digest stands in for some or all of it.")
-    text = TextField()
+    conversation = models.ForeignKey(
+        Conversation, models.CASCADE, verbose_name=_("conversation"), related_name="summaries"
+    )
+    end = models.PositiveIntegerField(_("end"))
+    written = models.BooleanField(
+        _("written"), help_text=_("Otherwise a digest stands in for some or all of it.")
+    )
+    text = TextField(_("text"))
 
     class Meta:
-        verbose_name_plural = "summaries"
+        verbose_name = _("summary")
+        verbose_name_plural = _("summaries")
 
     def __str__(self) -> str:
-        return f"Summary of the first {self.end} messages"
+        return _("Summary up to message %s") % self.end
 
 
 class CarriedSummary(Statements):
@@ -102,12 +118,15 @@ class Compaction(models.Model):
     """A record laid over the tree. It holds on any branch that contains `through`."""
 
     class Trigger(models.TextChoices):
-        THRESHOLD = "threshold", "The chat reached its threshold"
-        SEND = "send", "A message would not fit"
-        OVERFLOW = "refusal", "The server refused a request as too long"
-        USER = "user", "The user asked"
+        THRESHOLD = "threshold", _("The chat reached its threshold")
+        SEND = "send", _("A message would not fit")
+        OVERFLOW = "refusal", _("The server refused a request as too long")
+        SWITCH = "switch", _("The chat was too full for the model that it was switched to")
+        USER = "user", _("The user asked")
 
-    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="compactions")
+    conversation = models.ForeignKey(
+        Conversation, models.CASCADE, verbose_name=_("conversation"), related_name="compactions"
+    )
     through = models.ForeignKey(Message, models.CASCADE, related_name="+")
     shown_after = models.PositiveIntegerField(help_text="The depth that its marker follows.")
     made_after = models.ForeignKey(
@@ -117,37 +136,43 @@ class Compaction(models.Model):
         related_name="+",
         help_text="The message that it first followed, once an edit has moved its marker.",
     )
-    trigger = models.CharField(max_length=10, choices=Trigger)
-    undone = models.BooleanField(default=False)
+    trigger = models.CharField(_("trigger"), max_length=10, choices=Trigger)
+    undone = models.BooleanField(_("undone"), default=False)
     kept = models.BooleanField(default=False, help_text="The user declined to lift it.")
-    created_at = models.DateTimeField(default=timezone.now)
+    created_at = models.DateTimeField(_("created at"), default=timezone.now)
 
     files_reach = models.PositiveBigIntegerField(default=0)
     results_reach = models.PositiveBigIntegerField(default=0)
     activity_reach = models.PositiveBigIntegerField(default=0)
     summary_reach = models.PositiveIntegerField(default=0)
-    summary = models.ForeignKey(Summary, models.SET_NULL, null=True, related_name="compactions")
+    summary = models.ForeignKey(
+        Summary, models.SET_NULL, verbose_name=_("summary"), null=True, related_name="compactions"
+    )
 
-    window = models.PositiveIntegerField()
-    tokens_before = models.PositiveBigIntegerField()
-    tokens_after = models.PositiveIntegerField()
+    window = models.PositiveIntegerField(_("window"))
+    tokens_before = models.PositiveBigIntegerField(_("tokens before"))
+    tokens_after = models.PositiveIntegerField(_("tokens after"))
     freed = JSONField(default=dict, help_text="The tokens freed by each step that ran.")
     removed_files = JSONField(default=list, help_text="The positions of what left the request.")
     removed_results = JSONField(default=list)
 
-    model_name = models.CharField(max_length=200, blank=True, help_text="The summarising model.")
-    prompt_tokens = models.PositiveBigIntegerField(default=0)
-    completion_tokens = models.PositiveIntegerField(default=0)
+    model_name = models.CharField(
+        _("model name"), max_length=200, blank=True, help_text=_("The summarising model.")
+    )
+    prompt_tokens = models.PositiveBigIntegerField(_("prompt tokens"), default=0)
+    completion_tokens = models.PositiveIntegerField(_("completion tokens"), default=0)
     seconds = models.FloatField(default=0, help_text="The time that its summary took to write.")
-    failure = TextField(blank=True, help_text="Why a digest stands in.")
+    failure = TextField(_("failure"), blank=True, help_text=_("Why a digest stands in."))
 
     objects = CompactionQuerySet.as_manager()
 
     class Meta:
+        verbose_name = _("compaction")
+        verbose_name_plural = _("compactions")
         indexes = [models.Index(fields=["conversation", "summary_reach"], name="compaction_order")]
 
     def __str__(self) -> str:
-        return f"Compaction {self.pk}"
+        return _("Compaction %s") % self.pk
 
     @property
     def cutoffs(self) -> Cutoffs:
@@ -160,15 +185,15 @@ class SummaryJob(Leased):
     """The writing of a chat's pieces, for the messages from depth `start` up to `end`."""
 
     class Status(models.TextChoices):
-        WRITING = "writing"
-        ASKING = "asking", "Waiting for the user's consent"
-        IDLE = "idle"
-        FAILED = "failed"
+        WRITING = "writing", _("Writing")
+        ASKING = "asking", _("Waiting for the user's consent")
+        IDLE = "idle", _("Idle")
+        FAILED = "failed", _("Failed")
 
     conversation = models.OneToOneField(
         Conversation, models.CASCADE, primary_key=True, related_name="summary_job"
     )
-    status = models.CharField(max_length=10, choices=Status, default=Status.IDLE)
+    status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.IDLE)
     start = models.PositiveIntegerField(default=0, help_text="The user cancelled what is before.")
     end = models.PositiveIntegerField(default=0)
     asked = models.PositiveIntegerField(

@@ -5,7 +5,8 @@ from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils import timezone
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
 
 from chat.llm import providers
 from chat.llm.diagnosis import LARGEST_WINDOW, SMALLEST_WINDOW
@@ -20,22 +21,25 @@ LESSONS_LAST = timedelta(days=1)
 class Connection(models.Model):
     """A model server. One marked `startup` comes from the settings, as does its key."""
 
-    name = models.CharField(max_length=100)
-    provider = models.CharField(max_length=20, default=providers.COMPATIBLE)
+    name = models.CharField(_("name"), max_length=100)
+    provider = models.CharField(_("provider"), max_length=20, default=providers.COMPATIBLE)
     url = models.CharField(max_length=500, blank=True)
     sealed_key = models.TextField(blank=True, editable=False)
     sealed_headers = models.TextField(blank=True, editable=False)
-    startup = models.BooleanField(default=False, editable=False)
+    startup = models.BooleanField(_("startup"), default=False, editable=False)
     summariser = models.ForeignKey(
         "LanguageModel",
         models.SET_NULL,
+        verbose_name=_("summariser"),
         null=True,
         blank=True,
         related_name="+",
-        help_text="Empty if each model writes its own summaries.",
+        help_text=_("Empty if each model writes its own summaries."),
     )
 
     class Meta:
+        verbose_name = _("connection")
+        verbose_name_plural = _("connections")
         constraints = [
             models.UniqueConstraint(
                 "url", condition=models.Q(startup=True), name="one_startup_connection_per_url"
@@ -43,7 +47,7 @@ class Connection(models.Model):
         ]
 
     def __str__(self) -> str:
-        return _("Built in") if self.preset.builtin else self.name
+        return gettext("Built in") if self.preset.builtin else self.name
 
     @property
     def preset(self) -> providers.Preset:
@@ -69,39 +73,44 @@ class Connection(models.Model):
 
     @property
     def destination(self) -> str:
-        return _("this server") if self.preset.builtin else providers.host(self.url)
+        return gettext("this server") if self.preset.builtin else providers.host(self.url)
 
 
 class LanguageModel(models.Model):
-    connection = models.ForeignKey(Connection, models.CASCADE, related_name="language_models")
-    name = models.CharField(max_length=200)
-    is_default = models.BooleanField(default=False, editable=False)
+    connection = models.ForeignKey(
+        Connection, models.CASCADE, verbose_name=_("connection"), related_name="language_models"
+    )
+    name = models.CharField(_("name"), max_length=200)
+    is_default = models.BooleanField(_("is default"), default=False, editable=False)
     window_override = models.PositiveIntegerField(
+        _("window override"),
         null=True,
         blank=True,
         validators=[MinValueValidator(SMALLEST_WINDOW), MaxValueValidator(LARGEST_WINDOW)],
     )
     reply_allowance = models.PositiveIntegerField(
-        null=True, blank=True, validators=[MinValueValidator(SHORTEST_REPLY)]
+        _("reply allowance"), null=True, blank=True, validators=[MinValueValidator(SHORTEST_REPLY)]
     )
-    uses_tools = models.BooleanField(default=True)
-    sees_images = models.BooleanField(default=False)
+    uses_tools = models.BooleanField(_("uses tools"), default=True)
+    sees_images = models.BooleanField(_("sees images"), default=False)
 
     detected_at = models.DateTimeField(null=True, editable=False)
     detected_features = JSONField(default=dict, editable=False)
-    detected_window = models.PositiveIntegerField(null=True, editable=False)
+    detected_window = models.PositiveIntegerField(_("detected window"), null=True, editable=False)
     slots = models.PositiveIntegerField(null=True, editable=False)
     learned_at = models.DateTimeField(null=True, editable=False)
-    learned_window = models.PositiveIntegerField(null=True, editable=False)
+    learned_window = models.PositiveIntegerField(_("learned window"), null=True, editable=False)
     reading_speed = models.FloatField(
         null=True, editable=False, help_text="Tokens a second, of those that its cache lacks."
     )
     refusals = JSONField(
         default=dict, editable=False, help_text="When it last refused tools, images or one tool."
     )
-    calibration = JSONField(default=dict, editable=False)
+    calibration = JSONField(_("calibration"), default=dict, editable=False)
 
     class Meta:
+        verbose_name = _("language model")
+        verbose_name_plural = _("language models")
         constraints = [
             models.UniqueConstraint("connection", "name", name="model_once_per_connection"),
             models.UniqueConstraint(

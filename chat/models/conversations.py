@@ -5,8 +5,8 @@ from zoneinfo import ZoneInfo
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
-from django.utils.translation import gettext as _
-from django.utils.translation import pgettext_lazy
+from django.utils.translation import gettext, pgettext_lazy
+from django.utils.translation import gettext_lazy as _
 
 from chat.context.budget import DEFAULT_THRESHOLD
 from chat.models.compiled import compiled
@@ -29,26 +29,31 @@ class Effort(models.TextChoices):
 class Conversation(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
     owner = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.CASCADE, related_name="conversations"
+        settings.AUTH_USER_MODEL,
+        models.CASCADE,
+        verbose_name=_("owner"),
+        related_name="conversations",
     )
     knowledge = models.OneToOneField(KnowledgeBase, models.CASCADE, related_name="conversation")
     title = TextField(blank=True)
     title_generated = models.BooleanField(default=True)
-    instructions = TextField(blank=True)
+    instructions = TextField(_("instructions"), blank=True)
     model = models.ForeignKey(
         LanguageModel,
         models.SET_NULL,
+        verbose_name=_("model"),
         null=True,
         blank=True,
         related_name="+",
-        help_text="Empty for the model that the server was started with.",
+        help_text=_("Empty for the model that the server was started with."),
     )
     calibration = JSONField(default=dict, editable=False)
     threshold = models.PositiveSmallIntegerField(
+        _("threshold"),
         default=DEFAULT_THRESHOLD,
-        help_text="The percentage of the budget at which the chat is shortened.",
+        help_text=_("The percentage of the budget at which the chat is shortened."),
     )
-    shortens_itself = models.BooleanField(default=True)
+    shortens_itself = models.BooleanField(_("shortens itself"), default=True)
     thinking_effort = models.CharField(
         max_length=10, blank=True, choices=Effort, help_text="Empty for the model's default."
     )
@@ -60,21 +65,25 @@ class Conversation(models.Model):
         blank=True, editable=False, help_text="A message that was taken back, until it is resent."
     )
     nudge_dismissed = models.BooleanField(default=False)
-    archived = models.BooleanField(default=False)
-    sample = models.BooleanField(default=False)
+    archived = models.BooleanField(_("archived"), default=False)
+    sample = models.BooleanField(_("sample"), default=False)
     version = models.PositiveBigIntegerField(
         default=0, editable=False, help_text="Counts changes, so that a tab can tell it is behind."
     )
-    created_at = models.DateTimeField(auto_now_add=True)
-    active_at = models.DateTimeField(null=True, help_text="Empty until the first message.")
+    created_at = models.DateTimeField(_("created at"), auto_now_add=True)
+    active_at = models.DateTimeField(
+        _("active at"), null=True, help_text=_("Empty until the first message.")
+    )
 
     may_have_tables = True  # `load` finds out, which saves most turns a query for them.
 
     class Meta:
+        verbose_name = _("conversation")
+        verbose_name_plural = _("conversations")
         indexes = [models.Index(fields=["owner", "archived", "-active_at"], name="chat_list")]
 
     def __str__(self) -> str:
-        return self.title or _("New chat")
+        return self.title or gettext("New chat")
 
     def get_absolute_url(self) -> str:
         return reverse("chat", args=[self.pk])

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from chat.models.conversations import Conversation
 from knowledge.fields import JSONField, TextField
@@ -31,17 +32,17 @@ class Message(Leased):
     """
 
     class Role(models.TextChoices):
-        USER = "user"
-        ASSISTANT = "assistant"
+        USER = "user", _("User")
+        ASSISTANT = "assistant", _("Assistant")
 
     class Status(models.TextChoices):
-        RUNNING = "running"
-        DONE = "done"
-        CUT_OFF = "cut_off"
-        STOPPED = "stopped"
-        FAILED = "failed"
-        HELD = "held", "Held until the user shortens the chat"
-        FORGOTTEN = "forgotten"
+        RUNNING = "running", _("Running")
+        DONE = "done", _("Done")
+        CUT_OFF = "cut_off", _("Cut off")
+        STOPPED = "stopped", _("Stopped")
+        FAILED = "failed", _("Failed")
+        HELD = "held", _("Held until the user shortens the chat")
+        FORGOTTEN = "forgotten", _("Forgotten")
 
     class Wait(models.TextChoices):
         TURN = "turn", "The reply before it"
@@ -52,21 +53,25 @@ class Message(Leased):
         READING = "reading", "A model that reads a long request"
         ANSWER = "answer", "A model that has long been silent"
 
-    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="messages")
+    conversation = models.ForeignKey(
+        Conversation, models.CASCADE, verbose_name=_("conversation"), related_name="messages"
+    )
     # Messages go only with their whole chat or from its end, and a cascade would walk the chain.
-    parent = models.ForeignKey("self", models.DO_NOTHING, null=True, related_name="children")
-    depth = models.PositiveIntegerField()
-    on_branch = models.BooleanField(default=True)
-    role = models.CharField(max_length=10, choices=Role)
-    status = models.CharField(max_length=10, choices=Status, default=Status.DONE)
+    parent = models.ForeignKey(
+        "self", models.DO_NOTHING, verbose_name=_("parent"), null=True, related_name="children"
+    )
+    depth = models.PositiveIntegerField(_("depth"))
+    on_branch = models.BooleanField(_("on branch"), default=True)
+    role = models.CharField(_("role"), max_length=10, choices=Role)
+    status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.DONE)
     waits_for = models.CharField(max_length=10, choices=Wait, blank=True)
     tokens_to_read = models.PositiveIntegerField(default=0, help_text="While it waits for that.")
     percent_read = models.PositiveSmallIntegerField(
         null=True, help_text="If the server reports it."
     )
     send_id = models.UUIDField(null=True, editable=False, help_text="A resend makes no copy.")
-    created_at = models.DateTimeField(default=timezone.now)
-    tokens = models.PositiveIntegerField(default=0)
+    created_at = models.DateTimeField(_("created at"), default=timezone.now)
+    tokens = models.PositiveIntegerField(_("tokens"), default=0)
 
     origin = models.ForeignKey(
         "self",
@@ -80,23 +85,29 @@ class Message(Leased):
         default=False, help_text="It copies the summary of everything up to its origin."
     )
 
-    model_name = models.CharField(max_length=200, blank=True)
-    prompt_tokens = models.PositiveIntegerField(default=0, help_text="Over all its requests.")
+    model_name = models.CharField(_("model name"), max_length=200, blank=True)
+    prompt_tokens = models.PositiveIntegerField(
+        _("prompt tokens"), default=0, help_text=_("Over all its requests.")
+    )
     cached_tokens = models.PositiveIntegerField(
         default=0, help_text="Those that were not read anew."
     )
-    completion_tokens = models.PositiveIntegerField(default=0)
+    completion_tokens = models.PositiveIntegerField(_("completion tokens"), default=0)
     fill = models.PositiveSmallIntegerField(
-        null=True, help_text="The percentage of the budget that its last request used."
+        _("fill"),
+        null=True,
+        help_text=_("The percentage of the budget that its last request used."),
     )
     receipt = JSONField(null=True, editable=False, help_text="What its last request was made of.")
-    error = TextField(blank=True)
-    reasoning = TextField(blank=True)
+    error = TextField(_("error"), blank=True)
+    reasoning = TextField(_("reasoning"), blank=True)
     text = TextField(blank=True)
 
     objects = MessageQuerySet.as_manager()
 
     class Meta:
+        verbose_name = _("message")
+        verbose_name_plural = _("messages")
         constraints = [
             models.UniqueConstraint(
                 fields=["conversation", "depth"], condition=Q(on_branch=True), name="one_branch"
@@ -121,7 +132,7 @@ class Message(Leased):
         ]
 
     def __str__(self) -> str:
-        return f"{self.get_role_display()} message {self.pk}"
+        return _("Message %s") % self.pk
 
     def versions(self) -> "models.QuerySet[Message]":
         """This message with its edits or regenerations, oldest first."""

@@ -1,5 +1,6 @@
 from django.db import models
 from django.db.models import F, Q
+from django.utils.translation import gettext_lazy as _
 
 from chat.models.conversations import Conversation
 from chat.models.messages import Message
@@ -16,25 +17,33 @@ class PinQuerySet(models.QuerySet["Pin"]):
 class Pin(models.Model):
     """Words that every request carries. An unpinned row stays, for receipts to refer to."""
 
-    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="pins")
-    active = models.BooleanField(default=True)
+    conversation = models.ForeignKey(
+        Conversation, models.CASCADE, verbose_name=_("conversation"), related_name="pins"
+    )
+    active = models.BooleanField(_("active"), default=True)
     source = models.ForeignKey(
         Message,
         models.CASCADE,
+        verbose_name=_("source"),
         null=True,
         blank=True,
         related_name="pins",
-        help_text="The message it was taken from, or the last of several.",
+        help_text=_("The message it was taken from, or the last of several."),
     )
     since = models.PositiveIntegerField(
-        null=True, blank=True, help_text="The depth of the first message it was taken from."
+        _("since"),
+        null=True,
+        blank=True,
+        help_text=_("The depth of the first message it was taken from."),
     )
-    text = TextField()
+    text = TextField(_("text"))
 
     objects = PinQuerySet.as_manager()
 
     class Meta:
+        verbose_name = _("pin")
+        verbose_name_plural = _("pins")
         ordering = ["pk"]
 
     def __str__(self) -> str:
-        return f"Pin {self.pk}"
+        return _("Pin %s") % self.pk

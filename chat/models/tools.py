@@ -15,16 +15,24 @@ from knowledge.models import File
 class ToolServer(models.Model):
     """An MCP server: a command to run, or the address of one that speaks streamable HTTP."""
 
-    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
-    name = models.CharField(max_length=60)
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, verbose_name=_("owner"), related_name="+"
+    )
+    name = models.CharField(_("name"), max_length=60)
     command = TextField(blank=True)
     url = TextField(blank=True)
     sealed_secrets = models.TextField(blank=True, editable=False)
-    timeout = models.PositiveSmallIntegerField(default=60, help_text="Seconds for one call.")
-    shared = models.BooleanField(default=False)
-    tools = JSONField(default=list, editable=False, help_text="As it last listed them.")
+    timeout = models.PositiveSmallIntegerField(
+        _("timeout"), default=60, help_text=_("Seconds for one call.")
+    )
+    shared = models.BooleanField(_("shared"), default=False)
+    tools = JSONField(
+        _("tools"), default=list, editable=False, help_text=_("As it last listed them.")
+    )
 
     class Meta:
+        verbose_name = _("tool server")
+        verbose_name_plural = _("tool servers")
         ordering = ["pk"]
 
     def __str__(self) -> str:
@@ -82,32 +90,44 @@ class ToolCall(models.Model):
 
     UNFINISHED = (Status.ASKING, Status.RUNNING)
 
-    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="tool_calls")
-    message = models.ForeignKey(Message, models.CASCADE, related_name="tool_calls")
+    conversation = models.ForeignKey(
+        Conversation, models.CASCADE, verbose_name=_("conversation"), related_name="tool_calls"
+    )
+    message = models.ForeignKey(
+        Message, models.CASCADE, verbose_name=_("message"), related_name="tool_calls"
+    )
     position = models.PositiveBigIntegerField()
-    round = models.PositiveIntegerField()
-    status = models.CharField(max_length=10, choices=Status)
+    round = models.PositiveIntegerField(_("round"))
+    status = models.CharField(_("status"), max_length=10, choices=Status)
     repeats = models.BooleanField(
         default=False, help_text="The same call was made before, and its outcome is unknown."
     )
-    call_id = TextField(blank=True)
-    name = TextField()
+    call_id = TextField(_("call id"), blank=True)
+    name = TextField(_("name"))
     target = models.CharField(
         max_length=64, blank=True, editable=False, help_text="Identifies the tool and its server."
     )
-    call_tokens = models.PositiveIntegerField()
+    call_tokens = models.PositiveIntegerField(_("call tokens"))
     said_tokens = models.PositiveIntegerField(default=0)
-    sent_tokens = models.PositiveIntegerField(default=0)
-    arguments = TextField(help_text="Always a JSON object.")
-    said = TextField(blank=True, help_text="On a round's first call: the reply's text before it.")
+    sent_tokens = models.PositiveIntegerField(_("sent tokens"), default=0)
+    arguments = TextField(_("arguments"), help_text=_("Always a JSON object."))
+    said = TextField(
+        _("said"), blank=True, help_text=_("On a round's first call: the reply's text before it.")
+    )
     echo = JSONField(null=True, editable=False)
     sent = TextField(blank=True, help_text="The result as the model gets it.")
     whole = TextField(blank=True, help_text="The whole result, where that had to be clipped.")
     # What the result quotes, so that excluding or erasing a source reaches it too.
-    files = models.ManyToManyField(File, related_name="quoted_by", blank=True)
-    messages = models.ManyToManyField(Message, related_name="quoted_by", blank=True)
+    files = models.ManyToManyField(
+        File, verbose_name=_("files"), related_name="quoted_by", blank=True
+    )
+    messages = models.ManyToManyField(
+        Message, verbose_name=_("messages"), related_name="quoted_by", blank=True
+    )
 
     class Meta:
+        verbose_name = _("tool call")
+        verbose_name_plural = _("tool calls")
         ordering = ["position"]
         indexes = [
             models.Index(fields=["conversation", "position"], name="tool_call_order"),

@@ -82,36 +82,54 @@ class FileQuerySet(models.QuerySet["File"]):
 
 class File(Leased):
     class Status(models.TextChoices):
-        READING = "reading"
-        READY = "ready"
-        FAILED = "failed"
+        READING = "reading", _("Reading")
+        READY = "ready", _("Ready")
+        FAILED = "failed", _("Failed")
 
     base = models.ForeignKey(KnowledgeBase, models.CASCADE, related_name="files")
-    name = TextField()
-    size = models.PositiveBigIntegerField()
-    sha256 = models.CharField(max_length=64)
-    status = models.CharField(max_length=10, choices=Status, default=Status.READING)
-    problem = models.CharField(max_length=20, blank=True, choices=PROBLEMS)
-    kind = models.CharField(max_length=20, blank=True, choices=KINDS)
-    tokens = models.PositiveIntegerField(default=0)
-    excluded = models.BooleanField(default=False)
-    searched = models.BooleanField(default=False, help_text="Only matching passages are sent.")
+    name = TextField(_("name"))
+    size = models.PositiveBigIntegerField(_("size"))
+    sha256 = models.CharField(_("sha256"), max_length=64)
+    status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.READING)
+    problem = models.CharField(_("problem"), max_length=20, blank=True, choices=PROBLEMS)
+    kind = models.CharField(_("kind"), max_length=20, blank=True, choices=KINDS)
+    tokens = models.PositiveIntegerField(_("tokens"), default=0)
+    excluded = models.BooleanField(_("excluded"), default=False)
+    searched = models.BooleanField(
+        _("searched"), default=False, help_text=_("Only matching passages are sent.")
+    )
     goes_whole = models.BooleanField(
-        default=False, help_text="It is searched only until the next message, which takes it whole."
+        _("goes whole"),
+        default=False,
+        help_text=_("It is searched only until the next message, which takes it whole."),
     )
     indexed = models.BooleanField(default=False, editable=False)
-    created_at = models.DateTimeField(auto_now_add=True)
+    created_at = models.DateTimeField(_("created at"), auto_now_add=True)
     places = JSONField(
         default=list, blank=True, help_text="[offset in the text, label] for each page or sheet."
     )
-    blank_pages = JSONField(default=list, blank=True, help_text="The pages that hold no text.")
+    blank_pages = JSONField(
+        _("blank pages"), default=list, blank=True, help_text=_("The pages that hold no text.")
+    )
     text = TextField(blank=True)
-    preface = TextField(blank=True, help_text="What the model is told about the text.")
-    caveats = JSONField(default=dict, blank=True, help_text="How the text differs from the file.")
-    picture_tokens = models.PositiveIntegerField(default=0, help_text="The picture's share.")
-    language = models.CharField(max_length=20, blank=True, help_text="Of the user who attached it.")
+    preface = TextField(
+        _("preface"), blank=True, help_text=_("What the model is told about the text.")
+    )
+    caveats = JSONField(
+        _("caveats"), default=dict, blank=True, help_text=_("How the text differs from the file.")
+    )
+    picture_tokens = models.PositiveIntegerField(
+        _("picture tokens"), default=0, help_text=_("The picture's share.")
+    )
+    language = models.CharField(
+        _("language"), max_length=20, blank=True, help_text=_("Of the user who attached it.")
+    )
     encoding = models.CharField(
-        max_length=20, blank=True, choices=ENCODINGS, help_text="Empty if it is Unicode."
+        _("encoding"),
+        max_length=20,
+        blank=True,
+        choices=ENCODINGS,
+        help_text=_("Empty if it is Unicode."),
     )
     pages_to_recognize = models.PositiveIntegerField(default=0, editable=False)
     pages_recognized = models.PositiveIntegerField(default=0, editable=False)
@@ -124,6 +142,8 @@ class File(Leased):
     objects = FileQuerySet.as_manager()
 
     class Meta:
+        verbose_name = _("file")
+        verbose_name_plural = _("files")
         indexes = [models.Index(fields=["status", "reader"], name="file_due")]
         constraints = [models.UniqueConstraint(fields=["base", "sha256"], name="file_stored_once")]
 
