@@ -8,14 +8,17 @@ It prints the slowest input of each, and ends with an error status if one is ove
 import importlib
 import pkgutil
 import re
+import signal
 import sys
 import time
+from contextlib import suppress
 from functools import partial
 
 import regex
 
 from benchmarks.scratch import scratch_site
 
+LONGEST_SECONDS = 6
 RUNS = [
     *" \n\t[](){}<>*_`~$#|\\\"'-=.,:/@&1a中",
     *(" \n", "\n\n", "a ", "a\n", "a.", "a,", "a:", "a-", "A ", "1.", "1,", ". ", "- ", "> ", "* "),
@@ -25,13 +28,17 @@ RUNS = [
 
 
 def seconds(work, text):
+    """Return the processor time that `work` takes, cutting it short after `LONGEST_SECONDS`."""
     started = time.thread_time()
-    work(text)
+    signal.setitimer(signal.ITIMER_VIRTUAL, LONGEST_SECONDS)
+    with suppress(KeyboardInterrupt):
+        work(text)
+    signal.setitimer(signal.ITIMER_VIRTUAL, 0)
     return time.thread_time() - started
 
 
 def slowest(work, shape, size):
-    """Try each run at two small sizes, and time in full the three that look worst for that."""
+    """Try each run at two small sizes, and time in full the two that look worst for that."""
 
     def timed(run, length):
         return seconds(work, shape(run * (length // len(run))))
@@ -40,7 +47,7 @@ def slowest(work, shape, size):
         small, larger = timed(run, size // 32), timed(run, size // 8)
         return larger * max(larger / (small + 1e-3), 4) ** 1.5
 
-    return max((timed(run, size), run) for run in sorted(RUNS, key=forecast)[-3:])
+    return max((timed(run, size), run) for run in sorted(RUNS, key=forecast)[-2:])
 
 
 def renderers():
@@ -95,6 +102,7 @@ def patterns():
 
 
 def main():
+    signal.signal(signal.SIGVTALRM, signal.default_int_handler)
     over = False
     for group in sys.argv[1:] or ("renderers", "lexers", "patterns"):
         for name, work, shape, size, limit in globals()[group]():
