@@ -41,9 +41,11 @@ def main():
             Longthread(options.ours.resolve(), model),
             OpenWebUI(options.peer.resolve(), model, theirs, **at_its_best(options.window)),
         )
-        print(
-            table(*(talk(app, browser, questions[: options.turns], options.pause) for app in apps))
-        )
+        runs = []
+        for app in apps:
+            runs.append(talk(app, browser, questions[: options.turns], options.pause))
+            print(app.name, runs[-1], file=sys.stderr)
+    print(table(*runs))
 
 
 def at_its_best(window):
@@ -60,7 +62,7 @@ def at_its_best(window):
 
 def talk(app, browser, questions, pause):
     """Send each question in one new chat, and return the run's figures."""
-    waits = []
+    waits, silent = [], 0
     with app.model as model:
         try:
             app.start()
@@ -69,8 +71,16 @@ def talk(app, browser, questions, pause):
                 page.add_init_script(FIRST_WORD)
                 tabs.visit(page, app, "/")
                 for question in questions:
-                    waits.append(turn(page, app, question, pause))
-                    print(app.name, len(waits), f"{waits[-1]:.2f} s", file=sys.stderr)
+                    waited, spoke = turn(page, app, question, pause)
+                    waits.append(waited)
+                    silent += not spoke
+                    print(
+                        app.name,
+                        len(waits),
+                        f"{waited:.2f} s",
+                        "" if spoke else "no word",
+                        file=sys.stderr,
+                    )
                 compactions = app.compactions(page.url.rstrip("/").rpartition("/")[2])
         finally:
             app.stop()
@@ -78,6 +88,7 @@ def talk(app, browser, questions, pause):
             "The median turn, in seconds": median(waits),
             "The slowest turn": max(waits),
             "All turns together": sum(waits),
+            "Replies with no word": silent,
             "Compactions": compactions,
             "Tokens that the server read, background work included": model.metric(
                 "prompt_tokens_total"
@@ -87,15 +98,16 @@ def talk(app, browser, questions, pause):
 
 
 def turn(page, app, question, pause):
-    """Return the seconds until the first word. Nothing but the pause waits for background work."""
+    """Return the seconds until the first word, and whether one came. Then pause, as a reader."""
     page.fill(app.composer, question)
     page.wait_for_timeout(100)
-    page.evaluate("selector => { window.timing = firstWord(selector) }", app.reply_text)
+    selectors = [app.reply_text, app.once_finished]
+    page.evaluate("selectors => { window.timing = firstWord(...selectors) }", selectors)
     page.keyboard.press("Enter")
-    waited, id = page.evaluate("timing.then(([time, id]) => [time - pressed, id])")
+    waited, id, spoke = page.evaluate("timing.then(([time, ...rest]) => [time - pressed, ...rest])")
     page.wait_for_selector(f"#{id}{app.once_finished}", state="attached", timeout=600_000)
     time.sleep(pause)
-    return waited / 1000
+    return waited / 1000, spoke
 
 
 def table(ours, theirs):

@@ -29,6 +29,8 @@ def tables(ours, theirs):
     for label, (name, unit) in COMPARED.items():
         both = f"{_shown(ours[name], unit)} | {_shown(theirs[name], unit)}"
         lines.append(f"| {label} | {both} | {theirs[name] / ours[name]:.1f} |")
+    failed = [each["crowd failures"] for each in (ours, theirs)]
+    lines.append(f"| Of the 50, those that failed | {failed[0]} | {failed[1]} | |")
     lines += ["", "| Longthread alone | Times | Ratio |", "|---|---|---|"]
     for label, (name, base) in OWN.items():
         both = f"{_shown(ours[name], MS)}, {_shown(ours[base], MS)}"
