@@ -62,6 +62,9 @@ function mark() {
   }
 }
 
+const adjoins = (one, next) => next?.startContainer === one.endContainer && next.startOffset - one.endOffset < 3;
+
+// Shows the words where they stand together, or else the first of them.
 async function reveal(message) {
   centre(message);
   // The words may be in the part of a long message that is not shown yet.
@@ -70,10 +73,11 @@ async function reveal(message) {
     await htmx.ajax("GET", rest.getAttribute("hx-get"), message.querySelector(".text"));
   }
   mark();
-  const first = ranges(message).next().value;
-  if (!first) return;
-  first.startContainer.parentElement.scrollIntoView({ block: "nearest", inline: "nearest" });
-  centre(first);
+  const marks = [...ranges(message)];
+  const best = marks.find((each, index) => adjoins(each, marks[index + 1])) ?? marks[0];
+  if (!best) return;
+  best.startContainer.parentElement.scrollIntoView({ block: "nearest", inline: "nearest" });
+  centre(best);
 }
 
 function closePassage() {

@@ -23,6 +23,14 @@ function report(extra = {}) {
   if (socket && (text !== reported || "version" in extra)) socket.send((reported = text));
 }
 
+// A depth past the end of the branch is answered with the end.
+function hasArrived(swap) {
+  const atEnd = !app.querySelector(".newer");
+  if (wanted === null) return atEnd;
+  const pastEnd = atEnd && depth(app.querySelector(".message:last-of-type")) < wanted;
+  return swap === "replace" && (pastEnd || app.querySelector(`#message-${wanted}`));
+}
+
 function catchUp() {
   report({ version: wanted === undefined ? Number(document.getElementById("timeline").dataset.version) : null });
 }
@@ -43,8 +51,7 @@ app.addEventListener("htmx:wsClose", () => {
 });
 
 document.addEventListener("redrawn", ({ detail }) => {
-  const arrived = wanted === null ? !app.querySelector(".newer") : detail === "replace" && app.querySelector(`#message-${wanted}`);
-  if (arrived) wanted = undefined;
+  if (hasArrived(detail)) wanted = undefined;
   const reachedEnd = detail === "extend" && JSON.parse(reported || "{}").last && !app.querySelector(".newer");
   if (reachedEnd) catchUp();
   else report();

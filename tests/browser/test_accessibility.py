@@ -106,6 +106,24 @@ def test_a_shortened_chat_on_a_desktop_and_a_phone(page, visitor, owner, audit):
     audit(phone)
 
 
+def test_the_outline_find_and_the_whole_summary(page, visitor, owner, audit):
+    chat = sample.create(owner)
+    button(visit(page, chat), "Read the whole summary").click()
+    expect(page.locator(".whole-summary")).to_be_visible()
+    audit(page)
+    button(page, "Close").click()
+    button(page, "Outline").click()
+    page.locator(".subject > a").first.click()
+    expect(page.locator("#summarised")).to_be_visible()
+    audit(page)
+    phone = visit(visitor(owner, **PHONE), chat)
+    from_chat_menu(phone, "Find in this chat")
+    phone.keyboard.type("pump")
+    button(phone, "1 in files").tap()
+    expect(phone.locator("#viewer mark")).to_be_visible()
+    audit(phone)
+
+
 def test_documents_and_their_viewer(page, chat, audit):
     revise(chat, 1, 2)
     button(visit(page, chat), "tides.py").click()

@@ -29,7 +29,7 @@ OUTLINE = """() => {
   function add(node, indent) {
     if (node.nodeType === Node.TEXT_NODE && node.data.trim()) lines.push(indent + node.data.trim());
     if (node.nodeType !== Node.ELEMENT_NODE) return;
-    if (node.matches("#announcer, #to-end, [name=csrfmiddlewaretoken]")) return;
+    if (node.matches("#announcer, #to-end, #summarised, [name=csrfmiddlewaretoken]")) return;
     const names = node.getAttributeNames().filter((name) => !own.includes(name)).sort();
     const attributes = names.map((name) => `${name}="${node.getAttribute(name)}"`);
     lines.push(`${indent}<${node.localName} ${attributes.join(" ")}> ${node.checked ?? ""}`);

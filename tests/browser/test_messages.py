@@ -98,12 +98,12 @@ def test_a_messages_menu_is_worked_by_keyboard(page, chat):
     expect(page.locator("#pins")).to_contain_text("Always answer in French")
 
 
-def test_compacting_up_to_a_message_tags_what_is_covered(page, chat):
+def test_compacting_up_to_a_message_shows_where_the_summary_ends(page, chat):
     fill(chat, numbered(6, WORDS))
     choose(visit(page, chat), 5, "Compact up to here")
     expect(page.locator(".marker")).to_be_visible()
-    expect(message(page, 5).get_by_text("In the summary")).to_be_visible()
-    expect(message(page, 6).get_by_text("In the summary")).to_be_hidden()
+    expect(page.locator("#message-5 + *")).to_contain_text("In the summary above")
+    expect(page.locator(".cut")).to_have_count(1)
 
 
 def test_a_reply_links_to_what_it_recalled(page, chat):

@@ -73,7 +73,7 @@ def test_compact_shows_progress_and_confirms_with_the_summary(page, chat, model)
 
     expect(marker(page).get_by_text("The cabin costs 80 euros")).to_be_in_viewport()
     expect(page.locator("#summary-status")).to_be_empty()
-    expect(message(page, 2).get_by_text("In the summary")).to_be_visible()
+    expect(page.get_by_text("In the summary above")).to_be_visible()
     assert "focus on: the fares" in model.summaries[0].question
 
 
@@ -156,7 +156,8 @@ def test_a_struck_line_stays_gone_by_every_route(page, chat, model, owner):
 
 
 def test_a_note_is_pinned_and_unpinned(page, chat, model):
-    note = visit(page, chat).get_by_role("textbox", name="A note to pin")
+    button(visit(page, chat), "Knowledge base").click()
+    note = page.get_by_role("textbox", name="A note to pin")
     note.fill("Prices in euros.")
     note.press("Enter")
     expect(page.locator("#pins li")).to_have_text("Prices in euros.")

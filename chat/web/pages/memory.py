@@ -1,12 +1,16 @@
 """What the knowledge base shows of the summary in force."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from chat.context.summaries import Statement, Topic
+from chat.context.summaries import Statement, Topic, revisions
+from chat.context.summaries.gists import Gists
+from chat.context.summaries.worth import Worth
 from chat.models import Summary
 
-RULES_SHOWN = 6
-LINES_SHOWN = 5
+RULES_SHOWN = 4
+FACTS_SHOWN = 4
+FACTS_WEIGHED = 60  # the latest, so that the cost does not grow with the summary
 
 Lines = list[tuple[int, Statement]]  # each with its index in the summary
 
@@ -17,17 +21,33 @@ class Glance:
     lines: Lines
     total: int
 
-    @property
-    def is_partial(self) -> bool:
-        return len(self.rules) + len(self.lines) < self.total
-
 
 def glance(summary: Summary) -> Glance:
-    """The goal, and the latest rules and facts: so no line is shown without its correction."""
-    ordered = sorted(enumerate(summary.statements), key=lambda pair: pair[1].last)
+    """The latest rules, the goal and the most telling facts, each with what corrects it."""
+    numbers = {line: number for number, line in enumerate(summary.statements)}
+    ordered = sorted(numbers, key=lambda line: line.last)
 
-    def latest(most: int, *topics: Topic) -> Lines:
-        return [pair for pair in ordered if pair[1].section in topics][-most:]
+    def latest(most: int, *topics: Topic) -> list[Statement]:
+        return [line for line in ordered if line.section in topics][-most:]
 
-    lines = [*latest(1, Topic.GOAL), *latest(LINES_SHOWN, Topic.FACTS, Topic.QUOTED)]
-    return Glance(latest(RULES_SHOWN, Topic.INSTRUCTIONS), lines, len(ordered))
+    rules = latest(RULES_SHOWN, Topic.INSTRUCTIONS)
+    facts = _telling(latest(FACTS_WEIGHED, Topic.FACTS, Topic.QUOTED))
+    return Glance(
+        [(numbers[line], line) for line in rules],
+        [(numbers[line], line) for line in [*latest(1, Topic.GOAL), *facts]],
+        len(numbers),
+    )
+
+
+def _telling(facts: Sequence[Statement]) -> list[Statement]:
+    gists = Gists()
+    later = revisions.find(facts, gists)
+    shown: list[Statement] = []
+    for fact in sorted(facts, key=Worth(facts, gists).rank):
+        if len(shown) >= FACTS_SHOWN:
+            break
+        chain = [fact]
+        for each in chain:
+            chain += [line for line in later.get(each, [])[-1:] if line not in chain]
+        shown += [line for line in chain if line not in shown]
+    return [fact for fact in facts if fact in shown]

@@ -24,6 +24,7 @@ def full(owner, model):
         parent=last.parent, depth=last.depth, role="assistant", text="Aside", on_branch=False
     )
     pins.pin(chat, "No pump", source=chat.branch().first(), since=0)
+    history(chat, 3)
     compactions.compact_and_wait(chat)
     assert chat.pieces.exists()
     return chat

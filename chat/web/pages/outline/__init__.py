@@ -46,11 +46,11 @@ class Outline:
 def of(conversation: Conversation, first: int, end: int, cut: int) -> Outline:
     """Outline the messages from depth `first` up to `end`. A subject begins at depth `cut`."""
     unit, found = periods.divide(conversation, first, end)
-    if unit is not Unit.DAY or not found:
+    if not found or (unit is not Unit.DAY and len(found) > 1):
         return Outline(unit, periods=found)
-    days = {period.first: period.day for period in found}
+    days = {period.first: period.day for period in found if unit is Unit.DAY}
     first, end = found[0].first, found[-1].end
-    breaks = sorted({*days, *([cut] if first < cut < end else []), end})
+    breaks = sorted({first, *days, *([cut] if first < cut < end else []), end})
     starts = subjects.starts(conversation, breaks)
     rows = [
         Subject(start, stop, starts[start], days.get(start), len(starts) > 1 and stop - start > 2)

@@ -10,6 +10,7 @@ from django.utils import timezone
 from chat.models import Conversation
 
 FEW_MESSAGES = 100  # These are shown by day, however long they took.
+FEW_DAYS = 12  # So is a sample that falls on no more days than these.
 MOST_DAYS = 31
 MOST_MONTHS = 36
 SAMPLES = 64  # in the first round
@@ -49,7 +50,7 @@ def divide(conversation: Conversation, first: int, end: int) -> tuple[Unit, list
     days = _days(conversation, [*range(first, end, (end - first) // SAMPLES + 1), end - 1])
     if not days:
         return Unit.DAY, []
-    unit = _unit((max(days.values()) - days[min(days)]).days, end - first)
+    unit = Unit.DAY if end - first <= FEW_MESSAGES else _unit(set(days.values()))
     while len(days) < MOST_READ and (found := _days(conversation, _middles(days, unit))):
         days |= found
     starts: list[tuple[int, date]] = []
@@ -60,8 +61,9 @@ def divide(conversation: Conversation, first: int, end: int) -> tuple[Unit, list
     return unit, [Period(depth, stop, day) for (depth, day), stop in zip(starts, ends, strict=True)]
 
 
-def _unit(days: int, messages: int) -> Unit:
-    if days <= MOST_DAYS or messages <= FEW_MESSAGES:
+def _unit(sampled: set[date]) -> Unit:
+    days = (max(sampled) - min(sampled)).days
+    if days <= MOST_DAYS or len(sampled) <= FEW_DAYS:
         return Unit.DAY
     return Unit.MONTH if days <= MOST_MONTHS * MOST_DAYS else Unit.YEAR
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from django.db.models.functions import Substr
-from django.utils.text import Truncator
 
 from chat.models import Conversation, Message
 from knowledge.search.words import terms
@@ -15,10 +14,10 @@ from knowledge.search.words import terms
 ROWS = 24  # Up to this many questions are all listed. Of more, about this many are chosen.
 SAMPLED_DEPTHS = 500
 OPENING_CHARACTERS = 160
-TITLE_CHARACTERS = 90
+TITLE_CHARACTERS = 72
 NEIGHBOURS = 3  # questions on each side that one is compared with
 TELLING_TERMS = 3  # "Thanks, go on" has fewer.
-_MARKUP = re.compile(r"^[\s#>*-]+|[*`]{2,}", re.MULTILINE)
+_MARKUP = re.compile(r"^[ #>*-]+|[*`]{2,}", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,9 +28,14 @@ class Question:
 
     @property
     def title(self) -> str:
-        lines = _MARKUP.sub("", self.opening).strip().split("\n\n")
-        words = lines[0] if len(lines[0]) > TITLE_CHARACTERS // 3 else " ".join(lines)
-        return Truncator(" ".join(words.split())).chars(TITLE_CHARACTERS)
+        """Its opening words. A first paragraph stands alone, unless it is as short as "Hi!"."""
+        plain = _MARKUP.sub("", self.opening).strip()
+        first = plain.partition("\n\n")[0]
+        words = " ".join((first if len(first) > TITLE_CHARACTERS // 3 else plain).split())
+        if len(words) <= TITLE_CHARACTERS:
+            return words
+        last_space = words.rfind(" ", TITLE_CHARACTERS // 2, TITLE_CHARACTERS)
+        return words[: last_space if last_space > 0 else TITLE_CHARACTERS - 1].rstrip(",.") + "…"
 
 
 def starts(conversation: Conversation, breaks: Sequence[int]) -> dict[int, str]:
