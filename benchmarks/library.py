@@ -13,7 +13,7 @@ from benchmarks import texts
 from chat import recall
 from chat.actions import conversations
 from chat.compaction.shortening import shorten
-from chat.models import Compaction, Conversation, Message
+from chat.models import Compaction, Conversation, DocumentScan, Message
 from chat.replies import upkeep
 from chat.state import transcripts
 from knowledge import tokens
@@ -23,6 +23,7 @@ from tests.support.talking import ask
 
 WINDOW = 128_000
 LENGTHS = (10, 100, 1_000, 5_000, 50_000)
+SCANNED = 1_000  # of the longest chat's messages are searched for documents, to save time
 STRETCH = 100  # messages between two rounds of upkeep
 
 
@@ -83,6 +84,8 @@ def _build():
         if chat.compactions.exists():  # so that all the long ones are equally full
             shorten(chat, Compaction.Trigger.SEND)
             upkeep.after_reply(str(chat.pk), "en")
+        if length == max(LENGTHS):
+            DocumentScan(conversation=chat, last_message=chat.branch().last().pk - SCANNED).save()
         recall.index(chat)
     for _ in range(5):
         chat = start("Nearly full")
