@@ -30,8 +30,8 @@ class Session:
         settle()
         app.conf.task_always_eager = True
 
-    def get(self, name, *arguments):
-        return partial(_request, self.client.get, reverse(name, args=arguments))
+    def get(self, name, *arguments, **query):
+        return partial(_request, self.client.get, reverse(name, args=arguments), query)
 
     def post(self, name, *arguments, **form):
         return partial(_request, self.client.post, reverse(name, args=arguments), form)
