@@ -14,7 +14,7 @@ LABELS = {b"head": b"[Header: ", b"foot": b"[Footer: ", b"anno": b" [Comment: "}
 SHIFTS = {b"super": marks.RAISE, b"sub": marks.LOWER, b"nosupersub": "", b"plain": ""}
 # An aside is one line within its paragraph, and has none of these.
 LAYOUT = re.compile(rb"par|pard|cell|row|trowd|intbl|cellx|itap|s")
-REPEATED_MARGIN = re.compile(r"^\W*\[(?:Header|Footer): .*\n*", re.MULTILINE)
+REPEATED_MARGIN = re.compile(r"^\W{0,20}\[(?:Header|Footer): .*\n*", re.MULTILINE)
 
 
 def prepare(data: bytes) -> bytes:

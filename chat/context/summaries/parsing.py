@@ -21,11 +21,13 @@ class Claim:
     heading: str = ""
 
 
-_HEADING = re.compile(r"(#+\s*|\*\*)?\**(?:(\d{1,2})[.)、]\s*)?\**([^\W\d].{0,60}?)\**([:：]?)\**")
-_ASIDE = re.compile(r"\s*\([^()]*\)(?=\**[:：]?\**$)")
-_INLINE = re.compile(r"((?:#+\s*|\d[.)]\s*|\*\*)[^:：]{1,40}[:：]\**)\s*(\S.*)")
+_HEADING = re.compile(
+    r"(#++\s*+|\*\*)?\**+(?:(\d{1,2})[.)、]\s*+)?\**+([^\W\d].{0,60}?)\**+([:：]?)\**+"
+)
+_ASIDE = re.compile(r"\s{0,8}\([^()]*\)(?=\**[:：]?\**$)")
+_INLINE = re.compile(r"((?:#++\s*+|\d[.)]\s*+|\*\*)[^:：]{1,40}[:：]\**)\s*(\S.*)")
 _PROSE = regex.compile(rf"[:：.。，!！?？]|[{UNSPACED}]{{11}}")
-_CITATION = re.compile(r"(?<![A-Za-z_])\s*[\[【]#?(\d{1,9}(?:\s*[-–,]\s*#?\d{1,9})*)[\]】]")
+_CITATION = re.compile(r"(?<![A-Za-z_])\s{0,8}[\[【]#?(\d{1,9}(?:\s*[-–,]\s*#?\d{1,9})*)[\]】]")
 _QUOTATION = re.compile(r'"([^"]+)"|“([^”]+)”|«([^»]+)»|「([^」]+)」')
 _THOUGHT = re.compile(r".*</(?:think|thinking|thought|reasoning)>", re.DOTALL | re.IGNORECASE)
 _NOTHING = {"none", "n a", "nothing", "aucun", "aucune", "ninguno", "ninguna", "无"}

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from chat.models import Connection, LanguageModel
 
-HEADER = re.compile(r"\s*([A-Za-z0-9_-]+)\s*:\s*([!-~][ -~]*?)\s*")
+HEADER = re.compile(r"\s*([A-Za-z0-9_-]+)\s*:\s*([!-~](?:[ -~]*[!-~])?)\s*")
 OWN_HEADERS = {"connection", "content-length", "content-type", "transfer-encoding"}
 
 

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from chat.models import ToolServer
 from chat.tools.addresses import split_command
 
-SECRET = re.compile(r"\s*([A-Za-z_][A-Za-z0-9_-]*)\s*[=:]\s*(.*?)\s*")
+SECRET = re.compile(r"\s*([A-Za-z_][A-Za-z0-9_-]*)\s*[=:]\s*+(.*\S|)\s*")
 VERBATIM = {"spellcheck": "false", "autocapitalize": "off", "autocomplete": "off"}
 
 

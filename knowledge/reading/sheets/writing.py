@@ -12,7 +12,7 @@ from knowledge.reading.values import MAX_CHARACTERS, Caveat, Kind, Problem, Read
 from knowledge.tables import layout
 from knowledge.tables.values import Row, Table, shown
 
-LINE_BREAK = re.compile(r"\s*[\r\n]\s*")
+LINE_BREAK = re.compile(r"(?<!\s)[^\S\r\n]*+[\r\n]\s*")
 
 
 def reading(kind: Kind, book: Workbook) -> Reading:
