@@ -17,6 +17,7 @@ from benchmarks.speed import browser as tabs
 from benchmarks.speed.peer import OpenWebUI
 
 FIRST_WORD = Path(__file__).with_name("first_word.js").read_text()
+IDLE_CHECKS = 3
 
 
 def main():
@@ -27,7 +28,7 @@ def main():
     parser.add_argument("server", type=shlex.split, help="such as 'llama-server -m MODEL.gguf'")
     parser.add_argument("--window", type=int, default=4_096)
     parser.add_argument("--turns", type=int, default=60)
-    parser.add_argument("--pause", type=float, default=3, help="seconds after each reply")
+    parser.add_argument("--pause", type=float, default=20, help="seconds after each reply")
     options = parser.parse_args()
     said = next(datasets.locomo(options.locomo)).messages
     questions = [each.text.partition(": ")[2] for each in said if each.role == "user"]
@@ -106,8 +107,15 @@ def turn(page, app, question, pause):
     page.keyboard.press("Enter")
     waited, id, spoke = page.evaluate("timing.then(([time, ...rest]) => [time - pressed, ...rest])")
     page.wait_for_selector(f"#{id}{app.once_finished}", state="attached", timeout=600_000)
-    time.sleep(pause)
+    rest(app, pause)
     return waited / 1000, spoke
+
+
+def rest(app, seconds):
+    """Pause for `seconds`, or until the app and the model are idle, when more changes nothing."""
+    deadline, idle = time.monotonic() + seconds, 0
+    while idle < IDLE_CHECKS and time.monotonic() < deadline:
+        idle = idle + 1 if app.is_idle() else 0
 
 
 def table(ours, theirs):

@@ -33,10 +33,13 @@ class LlamaServer:
 
     @property
     def busy(self):
-        return bool(self.metric("requests_processing"))
+        try:
+            return bool(self.metric("requests_processing", seconds=0.3))
+        except httpx.TimeoutException:  # It answers only between two batches.
+            return True
 
-    def metric(self, name):
-        text = httpx.get(f"{self.root}/metrics", timeout=300).text
+    def metric(self, name, seconds=300):
+        text = httpx.get(f"{self.root}/metrics", timeout=seconds, verify=False).text
         return float(re.search(rf"^llamacpp:{name} (\S+)", text, re.MULTILINE)[1])
 
     def _is_ready(self):

@@ -45,11 +45,14 @@ class App:
 
     def settle(self):
         """Waits until its background work is over, so that no measure pays for the one before."""
-        while True:
-            before = self._ticks()
-            time.sleep(QUIET_SECONDS)
-            if self._ticks() - before <= 1 and not self.model.busy:
-                return
+        while not self.is_idle():
+            pass
+
+    def is_idle(self):
+        """Whether it and its model do nothing for a moment."""
+        before = self._ticks()
+        time.sleep(QUIET_SECONDS)
+        return self._ticks() - before <= 1 and not self.model.busy
 
     def memory(self):
         """Resident bytes, with those of its children."""
