@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from chat.context.summaries import Statement, Topic, revisions
 from chat.context.summaries.gists import Gists
+from chat.context.summaries.statements import Speaker
 from chat.context.summaries.worth import Worth
 from chat.models import Summary
 
@@ -18,6 +19,7 @@ Lines = list[tuple[int, Statement]]  # each with its index in the summary
 @dataclass(frozen=True, slots=True)
 class Glance:
     rules: Lines
+    more_rules: int
     lines: Lines
     total: int
 
@@ -30,20 +32,25 @@ def glance(summary: Summary) -> Glance:
     def latest(most: int, *topics: Topic) -> list[Statement]:
         return [line for line in ordered if line.section in topics][-most:]
 
-    rules = latest(RULES_SHOWN, Topic.INSTRUCTIONS)
+    every_rule = latest(len(ordered), Topic.INSTRUCTIONS)
+    rules = every_rule[-RULES_SHOWN:]
     facts = _telling(latest(FACTS_WEIGHED, Topic.FACTS, Topic.QUOTED))
     return Glance(
         [(numbers[line], line) for line in rules],
+        len(every_rule) - len(rules),
         [(numbers[line], line) for line in [*latest(1, Topic.GOAL), *facts]],
         len(numbers),
     )
 
 
 def _telling(facts: Sequence[Statement]) -> list[Statement]:
+    """The few that are worth most, the user's own first, and the last word on each."""
     gists = Gists()
-    later = revisions.find(facts, gists)
+    later, worth = revisions.find(facts, gists), Worth(facts, gists)
     shown: list[Statement] = []
-    for fact in sorted(facts, key=Worth(facts, gists).rank):
+    for fact in sorted(
+        facts, key=lambda fact: (fact.speaker is not Speaker.USER, worth.rank(fact))
+    ):
         if len(shown) >= FACTS_SHOWN:
             break
         chain = [fact]
