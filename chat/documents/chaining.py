@@ -32,9 +32,9 @@ def link(new: Arrival, known: Sequence[Known], read: Reader) -> Link | None:
         return Link(amended.id, amends=True)
     if new.found.standing is Standing.FRAGMENT or not possible:
         return None
-    closest = max(possible, key=lambda each: (new.overlap(each), -each.age))
     if namesake := next((each for each in possible if _same_name(new.name, each.name)), None):
         return Link(namesake.id)
+    closest = max(possible, key=lambda each: (new.overlap(each), -each.age))
     stands = new.found.standing is Standing.DOCUMENT
     advice = not stands and new.found.kind != "code" and is_outline(new.found.text)
     if new.overlap(closest) >= (2 * SHARED if advice else SHARED):
@@ -44,6 +44,20 @@ def link(new: Arrival, known: Sequence[Known], read: Reader) -> Link | None:
     ordered = presented and not advice and len(new.request) < 300 and cues.REVISE.is_in(new.request)
     old = rewritten(new, possible, read) if stands or ordered else None
     return Link(old.id) if old else None
+
+
+def overlap_with_unlisted(new: Arrival) -> float | None:
+    """How much wording makes `new` the revision of a mere answer. None if no amount would.
+
+    Models repeat their advice, so it takes more where nothing else says that this is a document.
+    """
+    if new.found.standing is Standing.DOCUMENT:
+        return SHARED
+    if new.found.standing is Standing.FRAGMENT or not new.request or is_outline(new.found.text):
+        return None
+    if cues.REVISE.is_in(new.request) or cues.EDIT.is_in(new.request):
+        return 1.5 * SHARED
+    return None if "?" in new.request else 2 * SHARED
 
 
 def _differs(new: Arrival, old: Known) -> bool:

@@ -94,6 +94,10 @@ WORK = Cue("""
     rascunho versão bozza lettera versione versie черновик письмо глава верси*
     草稿 初稿 版本 邮件 文案 演讲 行程 下書き メール 原稿
 """)
+PRESENT = Cue("""
+    here_s here_is here_it_is this_is below voici voila ci_dessous aqui_tienes aqui_esta aqui_va
+    esto_es hier_ist das_ist anbei segue ecco вот 如下 以下
+""")
 ADVICE = Cue("""
     advice some a_few several tips steps step_by_step ways how why what reasons things points
     options ideas

@@ -167,7 +167,7 @@ def _prose(text: str, blocks: Sequence[_Block], request: str, pasted: bool) -> C
     introduction = " ".join(block.text for block in blocks[:opening])
     words = text[start:end]
     found = Candidate(start, end, words, _kind(words), Standing.FRAGMENT, "", introduction)
-    if size(words) < SMALLEST_DRAFT:
+    if size(words) < (SMALLEST_CODE if found.kind == "table" else SMALLEST_DRAFT):
         standing = Standing.REVISION if size(words) >= SMALLEST_CODE else Standing.FRAGMENT
         return replace(found, standing=standing) if introduction and not pasted else None
     is_draft = _is_paste(found) if pasted else _draft_score(found, request) >= 2
@@ -183,6 +183,7 @@ def _opening_remarks(blocks: Sequence[_Block], pasted: bool) -> int:
             break
         presents = following.type in ("hr", "table", "blockquote") or _is_titled(following.text)
         presents |= cues.GREETING.is_in(following.text[:12]) or (pasted and _is_errand(block.text))
+        presents |= cues.PRESENT.is_in(block.text) and cues.WORK.is_in(block.text)
         if block.text.rstrip("*_ ").endswith((":", "：")) or presents:
             return number
     return 0
@@ -190,7 +191,7 @@ def _opening_remarks(blocks: Sequence[_Block], pasted: bool) -> int:
 
 def _is_errand(text: str) -> bool:
     """As in "Could you proofread my essay?"."""
-    return cues.WORK.is_in(text) or cues.EDIT.is_in(text) or cues.REVISE.is_in(text)
+    return any(cue.is_in(text) for cue in (cues.WORK, cues.EDIT, cues.REVISE, cues.PRESENT))
 
 
 def is_outline(text: str) -> bool:

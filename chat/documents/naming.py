@@ -91,7 +91,7 @@ def name(found: Candidate, request: str) -> Name:
     )
     if not ordered and found.kind == "draft" and cues.GREETING.is_in(lines[0][:12]):
         return Name(_tidy(lines[0].rstrip(",")), Source.INTRODUCTION)
-    if ordered or len(request.split()) > 2:
+    if ordered or (len(request.split()) > 2 and len(request) < 2 * LONGEST):
         return Name(_tidy([*ordered, request][0]), Source.REQUEST)
     return Name(_tidy(found.text) or "…", Source.OPENING)
 

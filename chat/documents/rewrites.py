@@ -19,7 +19,7 @@ from knowledge.search.words import term, terms
 
 THRESHOLD = 1.0
 MOST_FROM_READING = 0.7  # A score further below the threshold cannot reach it.
-MOST_READ = 4
+MOST_READ = 3
 SMALLEST = 0.25  # of the size of the version that it replaces
 EMBEDDED_CHARACTERS = 700
 READ_CHARACTERS = 2 * EMBEDDED_CHARACTERS
@@ -74,7 +74,9 @@ def _expectation(new: Arrival) -> float:
     """How far the request and the introduction lead one to expect a rewrite of anything."""
     if new.is_announced:
         return 0.65
-    another = cues.MAKE.is_in(new.request) or cues.ANOTHER.is_in(new.purpose)
+    # As in "and a budget", "I need a menu" and "Here is an estimate".
+    openings = (" ".join(each.split()[:5]) for each in (new.request, new.found.introduction))
+    another = cues.MAKE.is_in(new.request) or any(map(cues.ANOTHER.is_in, openings))
     return -0.2 if another or not new.request else 0.4
 
 

@@ -4,19 +4,19 @@ The slow part is done with no lock held. Its result is stored only if nobody els
 message meanwhile and it is still there, so a task may run twice and erased words never return.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import partial
+from dataclasses import replace
+from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import F
 from django.db.models.functions import Substr
 
-from chat.documents import chaining, cues, extraction, naming, references, storing
+from chat.documents import chaining, earlier, extraction, references, storing
 from chat.documents.chaining import Link
 from chat.documents.extraction import REQUEST_CHARACTERS, Candidate, Standing
 from chat.documents.history import histories
-from chat.documents.values import Arrival, Fingerprint, Known
+from chat.documents.values import Arrival
 from chat.models import Conversation, DocumentScan, Message, Version
 from chat.models.spoken import spoken
 from chat.runtime import events
@@ -24,9 +24,15 @@ from chat.runtime import events
 Status = Message.Status
 
 BATCH = 100
-KNOWN_VERSIONS = 100  # A new span is compared with the latest of these, and with its namesakes.
-UNLISTED_MESSAGES = 40  # The first version of a revision is looked for in the latest of these.
 REJECTED_WITHIN = 4  # messages
+
+
+class Find(NamedTuple):
+    """A span to store. If it has an `original`, that goes first, and to where `link` says."""
+
+    new: Arrival
+    link: Link | None = None
+    original: tuple[Message, Arrival] | None = None
 
 
 class Overtaken(Exception):
@@ -91,16 +97,15 @@ def _read(conversation: Conversation, message: Message, text: str, request: str,
     found = [] if message.carries_summary else extraction.candidates(text, request, pasted=pasted)
     if message.status != Status.DONE:  # Of a reply that broke off, only closed blocks are whole.
         found = [each for each in found if each.end < len(text.rstrip()) and each.kind == "code"]
-    links = list(_links(message, found, request)) if found else []
-    rejected = _rejected(message, text) if pasted and not links else []
-    if not (links or rejected) or message.document_versions.filter(conversation=conversation):
+    finds = list(_finds(message, found, request)) if found else []
+    rejected = _rejected(message, text) if pasted and not finds else []
+    if not (finds or rejected) or message.document_versions.filter(conversation=conversation):
         return False
-    originals = [None if link else _original(message, new) for new, link in links]
     with transaction.atomic():
         _advance(conversation, done, message.pk)
-        for (new, link), original in zip(links, originals, strict=True):
+        for new, link, original in finds:
             if original:
-                link = Link(storing.add(conversation, *original, None).document_id)
+                link = Link(storing.add(conversation, *original, link).document_id)
             storing.add(conversation, message, new, link)
         if rejected:
             storing.reject(rejected, message)
@@ -108,121 +113,45 @@ def _read(conversation: Conversation, message: Message, text: str, request: str,
     return True
 
 
-def _links(
-    message: Message, found: Sequence[Candidate], request: str
-) -> Iterator[tuple[Arrival, Link | None]]:
-    """The spans to store, each with its place. No two overlap, or are versions of one document."""
+def _finds(message: Message, found: Sequence[Candidate], request: str) -> Iterator[Find]:
+    """The spans to store. No two overlap, or are versions of one document."""
     arrivals = [storing.arrival(each, request) for each in found]
-    known, newest = _known(message, [each.name.text for each in arrivals])
+    known = earlier.known_before(message, [each.name.text for each in arrivals])
     taken: list[Candidate] = []
     for new in arrivals:
         if any(new.found.start < each.end and each.start < new.found.end for each in taken):
             continue
-        link = chaining.link(new, known, partial(_texts, newest))
+        link = chaining.link(new, known, earlier.texts)
         if link and link.amends and message.role == Message.Role.USER:
             continue  # The user quotes a part to ask about it.
-        if link or new.found.standing is Standing.DOCUMENT or _revises_last_reply(message, new):
+        if find := Find(new, link) if link else _unlinked(message, new):
             taken.append(new.found)
             if link and not link.amends:
                 known = [each for each in known if each.id != link.document]
-            yield new, link
+            yield find
 
 
-def _before(message: Message) -> QuerySet[Version]:
-    """The versions that `message` can follow. Those of its siblings lend it their document."""
-    versions = Version.objects.filter(conversation=message.conversation_id)
-    versions = versions.filter(depth__lte=message.depth)
-    if not message.on_branch:
-        return versions
-    return versions.filter(Q(depth__lt=0) | Q(message__on_branch=True) | Q(depth=message.depth))
+def _unlinked(message: Message, new: Arrival) -> Find | None:
+    """A new document, unless `new` is an ordinary answer.
 
-
-def _known(message: Message, names: list[str]) -> tuple[list[Known], dict[int, Version]]:
-    """The documents to compare with, the latest first, and the newest version of each."""
-    versions = (
-        _before(message)
-        .select_related("document")
-        .annotate(
-            request=Substr("message__parent__text", 1, REQUEST_CHARACTERS // 2),
-            opening=Substr("message__text", 1, 100),
-        )
-        .order_by("-depth")
-    )
-    rows = list(versions[:KNOWN_VERSIONS])
-    if len(rows) == KNOWN_VERSIONS:
-        rows += versions.filter(document__name__in=names, depth__lt=rows[-1].depth)[:10]
-    grouped = defaultdict(list)
-    for row in rows:
-        grouped[row.document].append(row)
-    known: list[Known] = []
-    newest: dict[int, Version] = {}
-    for document, own in grouped.items():
-        if not (whole := [row for row in own if not row.amends_id]):
-            continue
-        newest[document.pk] = whole[0]
-        context = " ".join(
-            f"{row.request or ''} {row.opening.partition(chr(10))[0]}" for row in own[::-1][:6]
-        )
-        known.append(
-            Known(
-                document.pk,
-                naming.Name(document.name, naming.Source(document.naming)),
-                whole[0].kind,
-                whole[0].language,
-                whole[0].tokens,
-                tuple(Fingerprint.unpack(row.terms, row.shingles) for row in whole[:3]),
-                f"{document.name}. {context}",
-                message.depth - own[0].depth,
-            )
-        )
-    return known, newest
-
-
-def _texts(newest: dict[int, Version], known: Sequence[Known]) -> list[str]:
-    versions = [newest[each.id] for each in known]
-    said = spoken([version.message_id for version in versions])
-    if any(version.message_id not in said for version in versions):
-        raise Overtaken
-    return [said[each.message_id].text[each.start : each.end] for each in versions]
-
-
-def _revises_last_reply(message: Message, new: Arrival) -> bool:
-    """An answer that the user has had written again is a document, whatever it looks like."""
-    asked = cues.REVISE.is_in(new.request) or cues.EDIT.is_in(new.request)
-    plain = new.found.standing is Standing.REVISION and not extraction.is_outline(new.found.text)
-    return asked and plain and bool(_original(message, new, 4))
-
-
-def _original(
-    message: Message, new: Arrival, among: int = UNLISTED_MESSAGES
-) -> tuple[Message, Arrival] | None:
-    """An earlier span that `new` revises, and that was not taken for a document at the time."""
-    if not message.on_branch:
-        return None
-    earlier = Message.objects.branch().filter(conversation=message.conversation_id)
-    earlier = earlier.filter(depth__range=(message.depth - among, message.depth - 1))
-    alike = earlier.filter(tokens__range=(new.tokens // 2, 4 * new.tokens), document_versions=None)
-    opening = set(new.found.text[:2000].split())
-    for each in (
-        alike.only("conversation", "depth", "role", "text").filter(tool_calls=None).reverse()
-    ):
-        if len(opening.intersection(each.text.split())) < len(opening) / 2:
-            continue
-        for found in extraction.candidates(each.text, "", pasted=each.role == Message.Role.USER):
-            old = storing.arrival(found, "")
-            if new.print.overlap(old.print) >= chaining.SHARED:
-                return each, old
-    return None
+    An answer that has been written again is a document whatever it looks like, and may itself
+    have been the rewrite of one.
+    """
+    overlap = chaining.overlap_with_unlisted(new)
+    if not (original := earlier.original(message, new, overlap) if overlap else None):
+        return Find(new) if new.found.standing is Standing.DOCUMENT else None
+    source, old = original
+    old = replace(old, found=replace(old.found, standing=Standing.DOCUMENT))
+    link = chaining.link(old, earlier.known_before(source, [old.name.text]), earlier.texts)
+    return Find(new, None if link and link.amends else link, (source, old))
 
 
 def _rejected(message: Message, text: str) -> list[Version]:
     """The versions and amendments that the user's words set aside."""
     if not message.on_branch or not (wanted := references.gone_back_to(text)):
         return []
-    latest = _before(message).filter(depth__gte=message.depth - REJECTED_WITHIN)
-    last = (
-        latest.filter(depth__lt=message.depth).defer("terms", "shingles").order_by("-depth").first()
-    )
+    depths = message.depth - REJECTED_WITHIN, message.depth - 1
+    last = earlier.versions_before(message).filter(depth__range=depths).first()
     if not last or not (history := histories([last.document_id]).get(last.document_id)):
         return []
     if wanted == references.EARLIER:

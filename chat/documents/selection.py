@@ -172,7 +172,7 @@ def _described(history: History, question: str) -> list[Version]:
     """
     earlier = [each for each in history.versions if each != history.current][-MOST_DESCRIBED:]
     rows = Version.objects.filter(pk__in=[each.pk for each in (*earlier, history.current)])
-    words = {row.pk: Fingerprint.unpack(row.terms, b"").terms for row in rows.only("terms")}
+    words = {row.pk: Fingerprint.unpack(bytes(row.terms), b"").terms for row in rows.only("terms")}
     telling = set(terms(question[: references.MOST_CHARACTERS])) - words[history.current.pk]
     best = max(reversed(earlier), key=lambda each: len(telling & words[each.pk]), default=None)
     if best and telling & words[best.pk]:

@@ -1,6 +1,7 @@
 """What chaining compares: a new span, and the documents so far."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from math import sqrt
 from zlib import crc32
 
@@ -32,6 +33,7 @@ class Fingerprint:
         return cls(*(frozenset(sorted(each)[:MOST_HASHES]) for each in (set(terms(text)), runs)))
 
     @classmethod
+    @lru_cache(maxsize=128)  # The same ones are compared with message after message.
     def unpack(cls, terms: bytes, shingles: bytes) -> "Fingerprint":
         return cls(*(frozenset(np.frombuffer(each, "<u4").tolist()) for each in (terms, shingles)))
 
@@ -44,15 +46,16 @@ class Fingerprint:
         return sqrt(share(self.shingles, other.shingles) * share(other.shingles, self.shingles))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Known:
-    """A document so far. `kind`, `language` and `tokens` are those of its newest version."""
+    """A document so far. `kind` to `span` are those of its newest version."""
 
     id: int
     name: Name
     kind: str
     language: str
     tokens: int
+    span: tuple[int, int, int]  # message id, start, end
     prints: tuple[Fingerprint, ...]  # of its latest versions, the newest first
     purpose: str  # its name, the requests for its versions, and the words that presented them
     age: int  # messages since it last changed

@@ -184,7 +184,7 @@ def test_a_namesake_is_found_however_many_documents_came_between(chat):
     revise(chat, 1)
     others = (code(f"x = {n}\n" * 40, f"Here is `other_{n}.rb`:", "ruby") for n in range(5))
     write(chat, *(text for other in others for text in ("Next.", other)))
-    with patch("chat.documents.scanning.KNOWN_VERSIONS", 3):
+    with patch("chat.documents.earlier.KNOWN_VERSIONS", 3):
         revise(chat, 2)
     assert len(found(chat)["tides.py"].versions) == 2
 
