@@ -17,7 +17,7 @@ from chat.documents.values import Arrival, Known, share
 from knowledge.search import embedding
 from knowledge.search.words import term, terms
 
-THRESHOLD = 1.0
+THRESHOLD = 0.95
 MOST_FROM_READING = 0.7  # A score further below the threshold cannot reach it.
 MOST_READ = 3
 SMALLEST = 0.25  # of the size of the version that it replaces
@@ -41,10 +41,13 @@ def rewritten(new: Arrival, known: Sequence[Known], read: Reader) -> Known | Non
     purposes = _cosines(new.purpose, [each.purpose for each in ranked])
     for old, text, content, purpose in zip(ranked, texts, contents, purposes, strict=True):
         scores[old] += 1.2 * (content - 0.3) + 0.6 * (purpose - 0.3)
-        scores[old] -= 2 * abs(_figures(new.found.text) - _figures(text))
         scores[old] += 0.5 * share(_defined(new.found.text), _defined(text))
-    best = max(ranked, key=scores.__getitem__)
-    return best if scores[best] >= THRESHOLD else None
+    likely = {
+        old: scores[old] - 3 * abs(_figures(new.found.text) - _figures(text))
+        for old, text in zip(ranked, texts, strict=True)
+        if scores[old] >= THRESHOLD
+    }
+    return max(likely, key=likely.__getitem__, default=None)
 
 
 def _by_words(new: Arrival, known: Sequence[Known]) -> dict[Known, float]:
@@ -75,9 +78,10 @@ def _expectation(new: Arrival) -> float:
     if new.is_announced:
         return 0.65
     # As in "and a budget", "I need a menu" and "Here is an estimate".
-    openings = (" ".join(each.split()[:5]) for each in (new.request, new.found.introduction))
+    presented = new.found.introduction if cues.PRESENT.is_in(new.found.introduction) else ""
+    openings = (" ".join(each.split()[:5]) for each in (new.request, presented))
     another = cues.MAKE.is_in(new.request) or any(map(cues.ANOTHER.is_in, openings))
-    return -0.2 if another or not new.request else 0.4
+    return -0.3 if another or not new.request else 0.4
 
 
 def _cosines(text: str, others: Sequence[str]) -> list[float]:
