@@ -61,14 +61,7 @@ def part(version: Version) -> Document:
             _require(version, history)
             if len(history.versions) == 1:
                 raise Refusal(_("This document has only one version."))
-        own = version.conversation.documents.create(name="", naming=Source.OPENING)
-        version.amendments.update(document=own)
-        Version.objects.filter(pk=version.pk).update(
-            document=own, amends=None, marked=False, rejected_by=None
-        )
-        storing.name_anew(own)
-        storing.name_anew(history.document)
-        return own
+        return storing.part(history.document, [version])
 
 
 def dismiss(document: Document) -> None:

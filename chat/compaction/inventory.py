@@ -25,7 +25,7 @@ def listed(conversation: Conversation, end: int, room: int) -> tuple[list[Statem
 
 def _documents(conversation: Conversation, end: int) -> Iterator[Statement]:
     for name, number, depth in documents.listed_before(conversation, end):
-        yield _line(f"“{name}”, version {number}: message {depth + 1}", depth)
+        yield _line(f"“{name}”, v{number}: message {depth + 1}", depth)
 
 
 def _files(conversation: Conversation, end: int) -> Iterator[Statement]:

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from math import exp
 
-from chat.documents import cues
+from chat.documents import cues, references
 from chat.documents.extraction import SHORT_REMARK, Standing, is_outline
 from chat.documents.naming import Name, Source
 from chat.documents.rewrites import Reader, rewritten
@@ -13,6 +14,7 @@ from chat.documents.values import Arrival, Known, share
 from knowledge.words import fold
 
 SHARED = 0.35  # The overlap in wording that shows a text to be a revision of another.
+UNLIKE = 0.1
 FRAGMENT = 0.6  # A text of less than this share of a version's size may replace only a part of it.
 
 _ELISION = re.compile(r"^[ \t]*(?:#|//|/\*|<!--|--) *(?:\.\.\.|…|.{0,60}\bunchanged\b)", re.M)
@@ -22,6 +24,7 @@ _ELISION = re.compile(r"^[ \t]*(?:#|//|/\*|<!--|--) *(?:\.\.\.|…|.{0,60}\bunch
 class Link:
     document: int
     amends: bool = False
+    strays: int = 0  # how many of the document's newest versions were joined to it by mistake
 
 
 def link(new: Arrival, known: Sequence[Known], read: Reader) -> Link | None:
@@ -38,7 +41,7 @@ def link(new: Arrival, known: Sequence[Known], read: Reader) -> Link | None:
     stands = new.found.standing is Standing.DOCUMENT
     advice = not stands and new.found.kind != "code" and is_outline(new.found.text)
     if new.overlap(closest) >= (2 * SHARED if advice else SHARED):
-        return Link(closest.id)
+        return Link(closest.id, strays=_strays(new, closest))
     # "What was the venue again?" asks for no rewrite, and neither does its answer present one.
     presented = new.found.introduction or "?" not in new.request
     ordered = presented and not advice and len(new.request) < 300 and cues.REVISE.is_in(new.request)
@@ -58,6 +61,16 @@ def overlap_with_unlisted(new: Arrival) -> float | None:
     if cues.REVISE.is_in(new.request) or cues.EDIT.is_in(new.request):
         return 1.5 * SHARED
     return None if "?" in new.request else 2 * SHARED
+
+
+def _strays(new: Arrival, old: Known) -> int:
+    """The rewrites that `new` passes over to revise an earlier version, without being told to.
+
+    Since the text that they were taken to replace is still in use, they were something else.
+    """
+    if old.name.source is Source.USER or references.older_version(new.request):
+        return 0
+    return sum(1 for _ in takewhile(lambda each: new.print.overlap(each) < UNLIKE, old.prints))
 
 
 def _differs(new: Arrival, old: Known) -> bool:

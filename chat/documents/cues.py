@@ -39,7 +39,8 @@ MAKE = Cue("""
     写 起草 生成 制定 做一 翻译 書いて 作って 作成
 """)
 REVISE = Cue("""
-    redo* rewrit* rework* redraft* revis* refactor* update* again instead rather from_scratch
+    redo* rewrit* rework* redraft* revis* refactor* update* try_again it_again instead rather
+    from_scratch
     start_over
     scrap new_one new_version another_go shorter longer shorten tighten convert* turn_it make_it
     restructur* rebuil* rebuild* reorgani* rethink* swapped adjusted corrected reworded redone
@@ -58,6 +59,22 @@ NEW = Cue("""
     new fresh version nouveau nouvel* nuev* neue* fassung novo nova versão nuov* versione nieuwe
     нов* верси* 新 版
 """)
+COMPLAINT = Cue("""
+    no not nobody never too doesn_t don_t isn_t won_t can_t doesnt dont isnt wont cant hate boring
+    pas trop personne jamais nada nadie demasiad* nunca nicht kein* zu niemand não ninguém non
+    troppo
+    niet не слишком 不 太 没
+""")
+CONCESSION = Cue("""
+    fair_enough fair you_re_right good_point good_catch agreed understood no_problem sorry then
+    tu_as_raison vous_avez_raison entendu d_accord alors tienes_razon entendido de_acuerdo entonces
+    du_hast_recht stimmt verstanden dann tem_razão boa_ideia hai_ragione 明白 你说得对
+""")
+POLITE = Cue("""
+    can_you could_you peux_tu tu_peux pourrais* pouvez_vous puedes podrias me_haces kannst_du
+    könntest_du machst_du können_sie podes puoi kun_je можешь 帮我
+""")
+MYSELF = Cue("i je j yo ich eu io ik я 我")
 ANOTHER = Cue("""
     a an also too as_well next un une aussi suivant* una unos unas tambien siguiente
     ein eine einen nen auch nächst* um uma tambem anche een ook еще 一个 一份 一封 再写 另

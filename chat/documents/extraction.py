@@ -244,7 +244,7 @@ def _draft_score(found: Candidate, request: str) -> int:
             (2, cues.GREETING.is_in(found.text[:20])),
             (-2, cues.ADVICE.is_in(introduction)),
             (-2, is_outline(found.text)),
-            (-1, asks and not ordered),
+            (-1, asks and not ordered and not cues.POLITE.is_in(request)),
         ]
         if holds
     )

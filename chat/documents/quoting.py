@@ -43,10 +43,10 @@ def version_wanted(
     """A version or an amendment. Its label is stored in receipts, so it quotes nobody."""
     number, current = history.number(part), history.current_number
     if part.amends_id:
-        label = f"a later change to version {number}"
+        label = f"a later change to v{number}"
     else:
-        standing = "current" if number == current else f"superseded by version {current}"
-        label = f"version {number} of {len(history.versions)}, {standing}"
+        standing = "current" if number == current else f"superseded by v{current}"
+        label = f"v{number} of {len(history.versions)}, {standing}"
     label += f", message {part.depth + 1}" if part.depth >= 0 else ", from an earlier chat"
     name = history.document.name
     return Wanted(

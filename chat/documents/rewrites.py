@@ -18,6 +18,7 @@ from knowledge.search import embedding
 from knowledge.search.words import term, terms
 
 THRESHOLD = 0.95
+MARGIN = 0.15  # over the next best, where nothing says that it is a rewrite
 MOST_FROM_READING = 0.7  # A score further below the threshold cannot reach it.
 MOST_READ = 3
 SMALLEST = 0.25  # of the size of the version that it replaces
@@ -40,14 +41,19 @@ def rewritten(new: Arrival, known: Sequence[Known], read: Reader) -> Known | Non
     contents = _cosines(new.found.text, texts)
     purposes = _cosines(new.purpose, [each.purpose for each in ranked])
     for old, text, content, purpose in zip(ranked, texts, contents, purposes, strict=True):
-        scores[old] += 1.2 * (content - 0.3) + 0.6 * (purpose - 0.3)
+        scores[old] += 1.2 * (content - 0.3) + 0.6 * max(purpose - 0.3, 0)
         scores[old] += 0.5 * share(_defined(new.found.text), _defined(text))
-    likely = {
+    fits = {
         old: scores[old] - 3 * abs(_figures(new.found.text) - _figures(text))
         for old, text in zip(ranked, texts, strict=True)
-        if scores[old] >= THRESHOLD
     }
-    return max(likely, key=likely.__getitem__, default=None)
+    likely = [each for each in ranked if scores[each] >= THRESHOLD]
+    best = max(likely, key=fits.__getitem__, default=None)
+    if best is None or new.is_announced:
+        return best
+    # A wrong link hides a document, so it is better to have none.
+    clear = all(fits[best] - fits[each] > MARGIN for each in ranked if each is not best)
+    return best if clear else None
 
 
 def _by_words(new: Arrival, known: Sequence[Known]) -> dict[Known, float]:
@@ -81,7 +87,10 @@ def _expectation(new: Arrival) -> float:
     presented = new.found.introduction if cues.PRESENT.is_in(new.found.introduction) else ""
     openings = (" ".join(each.split()[:5]) for each in (new.request, presented))
     another = cues.MAKE.is_in(new.request) or any(map(cues.ANOTHER.is_in, openings))
-    return -0.3 if another or not new.request else 0.4
+    if another or not new.request:
+        return -0.3
+    complains = len(new.request) < 200 and cues.COMPLAINT.is_in(new.request)
+    return 0.35 + 0.15 * complains + 0.15 * cues.CONCESSION.is_in(new.found.introduction)
 
 
 def _cosines(text: str, others: Sequence[str]) -> list[float]:

@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef
 
 from chat.context.budget import Budget
 from chat.context.values import Recalled
-from chat.documents import guessing, references
+from chat.documents import cues, guessing, references
 from chat.documents.history import History, histories
 from chat.documents.quoting import Wanted, message_wanted, quote, version_wanted
 from chat.documents.relevance import Turn
@@ -82,7 +82,7 @@ def for_turn(
     looking_back = [history for history, versions in asked if len(versions) > 1]
     current_only = [each for each in known.values() if each not in looking_back]
     return Selection(
-        quote(wanted, question, room, kept_room(budget)), _superseded(current_only, odds)
+        quote(wanted, question, room, kept_room(budget)), _superseded(current_only, odds, question)
     )
 
 
@@ -181,11 +181,11 @@ def _described(history: History, question: str) -> list[Version]:
 
 
 def _superseded(
-    known: Sequence[History], odds: dict[int, float]
+    known: Sequence[History], odds: dict[int, float], question: str
 ) -> tuple[tuple[int, int, int], ...]:
-    """Their outdated spans. What the user pasted is one only if the turn is surely about it.
+    """Their outdated spans. What the user pasted is spared where they may be asking what they said.
 
-    It is otherwise what they said, and they may be asking about that.
+    That is where they speak of themselves, and the turn is not surely about the document.
     """
     outdated = [
         each
@@ -193,6 +193,7 @@ def _superseded(
         for each in {*history.versions, *history.amendments} - {*history.current_parts}
     ]
     doubted = [each.message_id for each in outdated if odds.get(each.document_id, 0) < SURE]
+    doubted = doubted if cues.MYSELF.is_in(question[: references.MOST_CHARACTERS]) else []
     pasted = Message.objects.filter(pk__in=doubted, role=Message.Role.USER)
     spared = set(pasted.values_list("pk", flat=True))
     spans = ((each.message_id, each.start, each.end) for each in outdated)

@@ -34,6 +34,7 @@ def add(conversation: Conversation, message: Message, new: Arrival, link: Link |
         if link.amends:
             amends = _amended(document, message)
         else:
+            _part_strays(document, message, link.strays)
             document.versions.filter(marked=True).update(marked=False)
             _set_name(
                 document, naming.better(Name(document.name, Source(document.naming)), new.name)
@@ -58,6 +59,18 @@ def reject(versions: Sequence[Version], by: Message) -> None:
         rejected_by=by, marked=False
     )
     name_anew(Document.objects.get(pk=versions[0].document_id))
+
+
+def part(document: Document, versions: Sequence[Version]) -> Document:
+    """Move these versions, with their amendments, to a new document."""
+    own = document.conversation.documents.create(name="", naming=Source.OPENING)
+    document.versions.filter(amends__in=versions).update(document=own)
+    document.versions.filter(pk__in=[each.pk for each in versions]).update(
+        document=own, amends=None, marked=False, rejected_by=None
+    )
+    name_anew(own)
+    name_anew(document)
+    return own
 
 
 def name_anew(document: Document) -> None:
@@ -117,6 +130,16 @@ def _erase(versions: QuerySet[Version], documents: Iterable[Document]) -> None:
             name_anew(document)
         else:
             document.delete()
+
+
+def _part_strays(document: Document, message: Message, count: int) -> None:
+    """Part its `count` newest versions, unless the user has since chosen among the versions."""
+    history = histories([document.pk]).get(document.pk) if count and message.on_branch else None
+    if history and not history.rejected and not history.current.marked:
+        strays = history.versions[1:][-count:]
+        if strays and strays[-1].depth < message.depth:
+            part(document, strays)
+            events.chat_changed(document.conversation_id)
 
 
 def _amended(document: Document, message: Message) -> Version:

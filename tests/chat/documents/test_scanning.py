@@ -103,6 +103,22 @@ def test_a_rewrite_with_other_words_replaces_the_document_that_was_meant(chat):
     assert len(rota.versions) == 1
 
 
+def test_a_text_taken_for_a_rewrite_is_parted_when_the_old_one_goes_on(chat):
+    note = (
+        "Mrs Okonedo has the roofer's number. The gutter, the kitchen wall and the cooker are all "
+        "in the photographs from October. Keep the telephone bills, which show both calls. If no "
+        "roofer has come in fourteen days, get three quotations before deducting any rent, and "
+        "stay at home on the morning of each visit so that nobody can say the door went unanswered."
+    )
+    write(chat, "Write a letter to my landlady.", LETTER, "Notes instead.", f"For you:\n\n{note}")
+    assert len(found(chat)) == 1
+    shorter = LETTER.replace("fourteen", "seven")
+    write(chat, "Give her a week.", f"Done:\n\n{shorter}")
+    letter, notes = found(chat).values()
+    assert [text_of(each) for each in letter.versions] == [LETTER, shorter]
+    assert text_of(notes.current) == note
+
+
 def test_chapters_stay_apart_and_each_is_known_by_its_number(chat):
     for number, (label, seed) in enumerate([("One", 1), ("Two", 2), ("One", 3)]):
         write(chat, "Again.", f"Here:\n\n**Chapter {label}: Take {number}**\n\n{prose(90, seed)}")

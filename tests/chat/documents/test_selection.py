@@ -43,7 +43,7 @@ def test_the_current_version_goes_whole_and_no_other(client, chat, model, tides)
     sent = model.requests[-1].text
     assert script(3) in sent
     assert revisions(model) == [3]
-    assert "version 3 of 3, current, message 6" in sent
+    assert "v3 of 3, current, message 6" in sent
     assert LETTER not in sent
     assert "The model was sent tides.py version 3" in page(client, chat)
 
@@ -73,7 +73,7 @@ def test_other_talk_brings_no_document(chat, model, tides, words):
 def test_an_older_version_goes_when_it_is_asked_for(chat, model, tides, words, number):
     ask(chat, words)
     assert script(number) in model.requests[-1].text
-    assert f"version {number} of 3, superseded by version 3" in model.requests[-1].text
+    assert f"v{number} of 3, superseded by v3" in model.requests[-1].text
 
 
 @pytest.mark.parametrize(
@@ -95,7 +95,7 @@ def test_an_older_version_is_known_by_what_only_it_has(chat, model):
     revise(chat, 3, 4)
     bury(chat)
     ask(chat, "Show me tides.py, the version with the estuary gauges.")
-    assert "version 2 of 4, superseded" in model.requests[-1].text
+    assert "v2 of 4, superseded" in model.requests[-1].text
 
 
 def test_an_amendment_follows_its_version(chat, model):
@@ -105,14 +105,14 @@ def test_an_amendment_follows_its_version(chat, model):
     bury(chat)
     ask(chat, FLAG)
     sent = model.requests[-1].text
-    assert sent.index(script(1)) < sent.index("a later change to version 1") < sent.index(change)
+    assert sent.index(script(1)) < sent.index("a later change to v1") < sent.index(change)
 
 
 def test_a_marked_version_is_current_until_a_newer_one_arrives(chat, model, tides):
     documents.mark_current(tides.versions[0])
     ask(chat, "Go on.")
     assert revisions(model) == [1]
-    assert "version 1 of 3, current" in model.requests[-1].text
+    assert "v1 of 3, current" in model.requests[-1].text
     revise(chat, 4)
     assert found(chat)["tides.py"].current_number == 4
 
@@ -183,7 +183,7 @@ def test_the_summary_lists_the_documents_and_the_removed_files(chat, model, tide
     bury(chat)
     model.script(Reply(calls=[("read_message", {"number": 6})]), "I have it.")
     ask(chat, "Thanks!")
-    assert "“tides.py”, version 3: message 6" in model.requests[-2].text
+    assert "“tides.py”, v3: message 6" in model.requests[-2].text
     assert "The file “gauges.txt”" in model.requests[-2].text
     assert script(3) in model.requests[-1].messages[-1]["content"]
     files.exclude(file)
@@ -228,7 +228,7 @@ def continued(chat, tides):
 def test_a_continued_chat_goes_on_with_the_documents(chat, model, continued):
     ask(continued, FLAG)
     assert revisions(model) == [3]
-    assert "version 3 of 3, current, from an earlier chat" in model.requests[-1].text
+    assert "v3 of 3, current, from an earlier chat" in model.requests[-1].text
     assert "message 6" not in model.requests[-1].text
     revise(continued, 4)
     assert len(found(continued)["tides.py"].versions) == 4
