@@ -118,7 +118,7 @@ def test_on_a_phone_the_panels_are_drawers(visitor, owner, chat):
     fill(chat, ["A table?", "|" + " wide |" * 30 + "\n|" + "-|" * 30 + "\n\n" + "x" * 200])
     page = visit(visitor(owner, **PHONE), chat)
     assert page.locator("#scroller").evaluate("each => each.scrollWidth <= each.clientWidth")
-    for name, text in [("Chat list", "Today"), ("Knowledge base", "Tools")]:
+    for name, text in [("Chat list", "Today"), ("Knowledge base", "Knowledge base")]:
         expect(page.get_by_text(text, exact=True)).to_be_hidden()
         button(page, name).tap()
         expect(page.get_by_text(text, exact=True)).to_be_in_viewport()

@@ -1,12 +1,13 @@
 """Searching all of one's chats."""
 
-import re
 from dataclasses import dataclass
 from uuid import UUID
 
+import regex
+
 from chat.models import Conversation, Message
 from chat.models.spoken import spoken
-from knowledge.search import lookup
+from knowledge.search import lookup, patterns
 from knowledge.search.splitting import spans
 from knowledge.words import fold
 
@@ -43,7 +44,7 @@ def everywhere(owner_id: int, query: str) -> Results:
     )
     texts = spoken(ids[:MOST_MESSAGES])
     hits = [
-        Hit(each, _snippet(texts[each.pk].text, words)) for each in messages if each.pk in texts
+        Hit(each, _snippet(texts[each.pk].text, query)) for each in messages if each.pk in texts
     ]
     shown = {hit.message.conversation_id for hit in hits}
     chats = [(pk, title) for pk, title in _titled(owner_id, words) if pk not in shown]
@@ -59,16 +60,9 @@ def _titled(owner_id: int, words: list[str]) -> list[tuple[UUID, str]]:
     return list(named.values_list("pk", "title")[:MOST_CHATS])
 
 
-def _snippet(text: str, words: list[str]) -> list[tuple[str, bool]]:
-    passage = " ".join(_best_passage(text, words).split())
-    # Folding can change a text's length, so each folded character remembers where it came from.
-    folded = [fold(character) for character in passage]
-    origins = [number for number, characters in enumerate(folded) for _ in characters]
-    choices = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
-    matches = [
-        (origins[match.start()], origins[match.end() - 1] + 1)
-        for match in re.finditer(rf"(?:(?<![a-z0-9])|(?=[^a-z0-9]))(?:{choices})", "".join(folded))
-    ]
+def _snippet(text: str, query: str) -> list[tuple[str, bool]]:
+    passage = " ".join(_best_passage(text, lookup.wanted(query)).split())
+    matches = [match.span() for match in regex.finditer("|".join(patterns.of(query)), passage)]
     first = matches[0][0] if matches else 0
     at, end = max(0, first - BEFORE), first + AFTER
     if at:
