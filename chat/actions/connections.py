@@ -43,7 +43,7 @@ def save_connection(connection: Connection) -> None:
 def recognise(connection: Connection) -> None:
     """If the connection to a local server now has another address, find out what is there."""
     moved = Connection.objects.filter(pk=connection.pk).exclude(url=connection.url).exists()
-    if moved and (connection.preset.engine or connection.provider == providers.COMPATIBLE):
+    if moved and (connection.preset.engine or connection.preset.probe == "unknown"):
         connection.provider = providers.recognise(connection.url)
         endpoint = connections.endpoint_of(connection)
         if providers.may_be_ollama(connection.url) or loop.run(discovery.is_ollama(endpoint)):

@@ -91,3 +91,8 @@ def test_anthropics_breakpoints_end_this_request_and_the_previous_one(model, ask
 def test_a_summary_does_not_pay_for_a_cache_write(model, endpoint):
     loop.run(llm.complete(endpoint("anthropic"), Request((SYSTEM, QUESTION), 200)))
     assert "cache_control" not in json.dumps(model.requests[0].body)
+
+
+def test_on_the_built_in_model_background_work_has_a_slot_of_its_own(endpoint):
+    requests = (Request((QUESTION,), 200, background=background) for background in (False, True))
+    assert [llm.body(endpoint("builtin"), request)["id_slot"] for request in requests] == [0, 1]
