@@ -12,7 +12,7 @@ from chat.actions import tools as actions
 from chat.models import ToolServer
 from chat.runtime.errors import Refusal
 from chat.state import transcripts
-from chat.tools import addresses
+from chat.tools import addresses, builtin
 from tests.support.histories import history
 from tests.support.processes import free_port
 from tests.support.talking import ask
@@ -98,7 +98,7 @@ def test_names_are_valid_and_unique_for_every_provider(chat, owner):
     for name in ("3D prints", "3D prints", "工具"):
         actions.switch_on(chat, listed(owner, name, "a.b", "a/b", "x" * 80, "x" * 81))
     names = offered(chat)
-    assert len(set(names)) == 14
+    assert len(set(names)) == 12 + len(builtin.SCHEMAS)
     assert all(re.fullmatch(r"[a-z]\w{0,63}", name, re.ASCII) for name in names)
 
 
@@ -121,7 +121,7 @@ def test_too_many_tools_are_refused(chat, owner, model, window, refusal):
     names = map(str, range(40 if window == 2_048 else 127))
     with pytest.raises(Refusal, match=refusal):
         actions.switch_on(chat, listed(owner, "Shop", *names))
-    assert len(offered(chat)) == 2
+    assert len(offered(chat)) == len(builtin.SCHEMAS)
 
 
 def test_a_continued_chat_keeps_its_servers_but_asks_again(chat, model, connect, url):
