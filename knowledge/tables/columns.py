@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from knowledge.tables import dates, numbers
-from knowledge.tables.values import SEPARATOR, Cell, Column, Type, Typed, value
+from knowledge.tables.values import SEPARATOR, Cell, Column, Type, Typed, shown, value
 
 BLANKS = {"", "-", "–", "—", "n/a", "na", "n.a.", "#n/a", "nan", "null", "none"}
 
@@ -50,7 +50,7 @@ class _Parsed:
         for cell in dict.fromkeys(cells):
             text, kind = (cell, Type.TEXT) if isinstance(cell, str) else (cell.value, cell.type)
             if kind is Type.NUMBER:
-                found.amounts[cell] = numbers.Number(text, text)
+                found.amounts[cell] = numbers.Number(text, text, numbers.unit_of(shown(cell)))
             elif kind is Type.DATE:
                 found.days[cell] = dates.Date(text, text)
             elif amount := numbers.parse(text):

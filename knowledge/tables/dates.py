@@ -71,7 +71,7 @@ def month_names(text: str) -> str:
 def _iso(year: str, month: str | int, day: str, clock: list[str]) -> str:
     if len(year) not in (2, 4):
         return ""
-    century = 0 if len(year) == 4 else 2000 if int(year) < 69 else 1900
+    century = 0 if len(year) == 4 else 2000 if int(year) < 50 else 1900
     hour, minute, second, half = clock
     try:
         written = date(century + int(year), int(month), int(day)).isoformat()

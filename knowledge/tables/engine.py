@@ -74,7 +74,7 @@ def _written(value: object) -> str:
         case None:
             return "NULL"
         case float():
-            return f"{value:.14g}"
+            return f"{value:.15g}"
         case Decimal():
             return f"{value:f}"
     return str(value)[:MAX_CHARACTERS]

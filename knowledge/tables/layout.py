@@ -2,22 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import count, pairwise
 
-from knowledge.tables import columns, dates, numbers
-from knowledge.tables.values import Cell, Row, Span, Table, Type, Typed, value
+from knowledge.tables import columns, dates, totals
+from knowledge.tables.values import Cell, Row, Span, Table, filled, value
 
 SAMPLE = 50  # rows
 MAX_NAME = 80
 YEAR = re.compile(r"(19|20)\d\d")
-FORMULA = re.compile(r"([A-Z]{1,3}\d+)?=")
-TOTAL = re.compile(
-    r"\b((sub|sous)?tota(l|ls|les?|ux|al)|sum|somme|suma|(zwischen|gesamt)?summe|gesamt\w*)\b"
-    r"|итого|合计|合計",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +39,10 @@ def table(layout: Layout, rows: Sequence[Row], spans: Sequence[Span], sheet: str
     """Type the columns of a layout. `spans` say where each row stands in the file's text."""
     cells = [[rows[n][x] for n in layout.records] for x in layout.names]
     found, values = zip(*columns.typed(list(layout.names.values()), cells), strict=True)
+    found = tuple(
+        replace(column, note=totals.doubt(each)) if not column.note else column
+        for column, each in zip(found, values, strict=True)
+    )
     kept = tuple(spans[n] for n in layout.records)
     header = (0, 0) if layout.header is None else spans[layout.header]
     return Table(sheet, found, values, header, kept, layout.omitted)
@@ -53,9 +51,9 @@ def table(layout: Layout, rows: Sequence[Row], spans: Sequence[Span], sheet: str
 def _opens_table(rows: Sequence[Row], n: int) -> bool:
     """Whether a row is a new header: labels above values, after a blank row or a title."""
     row, before, after = rows[n], rows[n - 1], rows[n + 1]
-    if before and (_filled(before) > 1 or (n > 1 and rows[n - 2])):
+    if before and (filled(before) > 1 or (n > 1 and rows[n - 2])):
         return False
-    if _filled(row) < 2 or not _is_labels(row) or _filled(after) < 2 or _is_labels(after):
+    if filled(row) < 2 or not _is_labels(row) or filled(after) < 2 or _is_labels(after):
         return False
     # A record that lacks its amounts has no label above them. A repeated header is no new table.
     labelled = all(label for label, cell in zip(row, after, strict=True) if columns.is_value(cell))
@@ -67,14 +65,14 @@ def _layout(rows: Sequence[Row], section: list[int]) -> Layout:
     header = None if at is None else section[at]
     labels = _labels(rows, header)
     body = section if at is None else section[at + 1 :]
-    records = list(_without_totals(rows, _without_notes(rows, body, header)))
+    records = list(totals.records(rows, _without_notes(rows, body, header)))
     used = [x for x, label in enumerate(labels) if label or any(rows[n][x] for n in records)]
     return Layout(header, _names(labels, used), records, len(body) - len(records))
 
 
 def _header(sample: list[Row]) -> int | None:
     """Find the first row that is as full as the records, if it or the one above holds labels."""
-    counts = [_filled(row) for row in sample]
+    counts = [filled(row) for row in sample]
     usual = sorted(counts)[len(counts) * 3 // 4]
     for at, row in enumerate(sample):
         blank_corner = not row[0] and counts[at] + 1 == usual and _is_labels(row)
@@ -111,7 +109,7 @@ def _labels(rows: Sequence[Row], header: int | None) -> list[str]:
     if header is None:
         return [""] * len(next(row for row in rows if row))
     own = [value(cell) for cell in rows[header]]
-    if not header or _filled(rows[header - 1]) < 2:
+    if not header or filled(rows[header - 1]) < 2:
         return own
     labels, group, uses = [], "", Counter(own)
     for label, above in zip(own, map(value, rows[header - 1]), strict=True):
@@ -136,12 +134,12 @@ def _without_notes(rows: Sequence[Row], body: list[int], header: int | None) -> 
     body = [n for n in body if header is None or rows[n] != rows[header]]
     if header is not None and body[1:] and _is_units(rows[body[0]], rows[body[1]]):
         del body[0]
-    full = [n for n in body if _filled(rows[n]) > 1]
+    full = [n for n in body if filled(rows[n]) > 1]
     if not full:
         return body
 
     def is_note(n: int) -> bool:
-        if _filled(rows[n]) > 1:
+        if filled(rows[n]) > 1:
             return False
         x, cell = next((x, cell) for x, cell in enumerate(rows[n]) if cell)
         at_foot = n > full[-1] and not all(rows[full[-1] : n])
@@ -154,55 +152,3 @@ def _is_units(row: Row, below: Row) -> bool:
     """Whether a row has only words, and only above values."""
     pairs = ((cell, under) for cell, under in zip(row, below, strict=True) if cell not in ("", "-"))
     return all(columns.is_value(under) and not columns.is_value(cell) for cell, under in pairs)
-
-
-def _without_totals(rows: Sequence[Row], body: list[int]) -> Iterator[int]:
-    """Drop the rows that add up those above them, which would count twice in any sum.
-
-    "Total" is also a firm's name. So such a row must also add up, or be emptier than the records.
-    """
-    kept: list[int] = []
-    group = 0  # where in `kept` the rows since the last total start
-    for n in body:
-        row = rows[n]
-        words = [cell for cell in row if isinstance(cell, str) and cell]
-        labelled = any(len(word) < MAX_NAME and TOTAL.search(word) for word in words)
-        if kept and (labelled or n == body[-1]):
-            emptier = _filled(row) < _filled(rows[kept[-1]])
-            alone = labelled and len([word for word in words if _is_word(word)]) == 1
-            bare = alone and any(TOTAL.fullmatch(word.rstrip(": ")) for word in words)
-            unlabelled = emptier and len(kept) > 1 and not any(map(_is_word, words))
-            parts = [kept[group:][-SAMPLE * 20 :], kept if n in body[-3:] else []]
-            if (bare and (emptier or n == body[-1])) or (
-                (alone or unlabelled or (labelled and emptier))
-                and any(_adds_up(row, [rows[k] for k in part]) for part in parts if part)
-            ):
-                group = len(kept)
-                continue
-        kept.append(n)
-        yield n
-
-
-def _is_word(text: str) -> bool:
-    return not (columns.is_value(text) or FORMULA.match(text))
-
-
-def _adds_up(row: Row, above: list[Row]) -> bool:
-    for x, cell in enumerate(row):
-        for mark in (0, 1):
-            if total := _amount(cell, mark):
-                added = sum(_amount(each[x], mark) for each in above)
-                if abs(added - total) <= 0.011:
-                    return True
-    return False
-
-
-def _amount(cell: Cell, mark: int) -> float:
-    if isinstance(cell, Typed) and cell.type is Type.NUMBER:
-        return float(cell.value)
-    number = numbers.parse(value(cell))
-    return float(number[mark] or 0) if number else 0
-
-
-def _filled(row: Row) -> int:
-    return len(row) - row.count("")

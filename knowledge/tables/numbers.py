@@ -14,6 +14,7 @@ _NUMBER = re.compile(
     r"(?P<digits>[.,]?[0-9][0-9.,' ]*?(?:[eE][-+][0-9]{1,3})?)(?:[.,][-–])?"
     rf" ?(?P<after>{_CURRENCY}|%)?(?P<close>[-)])?(?: ?(?P<last>{_CURRENCY}))?"
 )
+_UNIT = re.compile(f"{_CURRENCY}|%")
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~"))}
 _PLAINER = str.maketrans("\xa0\u202f\u2009’￥", "   '¥") | _FULL_WIDTH
 _SPELLINGS = {
@@ -50,6 +51,12 @@ def parse(text: str) -> Number | None:
     if point and unit in ("$", "£") and "," in text:  # $1,250 is never a dollar and a quarter.
         comma = ""
     return Number(point, comma, _SIGNS.get(unit, unit)) if point or comma else None
+
+
+def unit_of(shown: str) -> str:
+    """The currency or percent sign that a sheet's cell shows, before any comment."""
+    found = _UNIT.search(shown.partition("[")[0].replace("￥", "¥"))
+    return _SIGNS.get(found[0], found[0]) if found else ""
 
 
 def decimal_marks(numbers: Iterable[Number]) -> set[str]:

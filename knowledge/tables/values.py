@@ -28,6 +28,10 @@ def shown(cell: Cell) -> str:
     return cell if isinstance(cell, str) else cell.shown
 
 
+def filled(row: Row) -> int:
+    return len(row) - row.count("")
+
+
 def value(cell: Cell) -> str:
     return cell if isinstance(cell, str) else cell.value
 

@@ -96,10 +96,35 @@ def test_codes_keep_their_zeros_and_percentages_are_fractions():
         ("a,x,1\nb,x,2\nSubtotal x,,3\nc,y,4\nSubtotal y,,4\nGrand total,,7\n", "7"),
         ("a,x,1\nb,x,2\n,,3\n", "3"),
         ("a,x,1\nb,x,2\nc,x,3\n", "6"),
+        ("Esso,2024-01-01,10\nShell,2024-01-02,20\nTotal,2024-01-03,55\n", "85"),
+        ("Esso,1,10\nTotal,1,55\nShell,2,5\n", "70"),
+        ("Esso,1,10\nShell,1,20\nTotal,2,55\nAvia,2,5\n", "90"),
+        ("1,5,6\n2,7,8\n3,,9\n", "23"),
+        ("a,x,10\nb,y,20\nTotal,All,30\n", "30"),
+        ("Total,,30\na,x,10\nb,y,20\n", "30"),
+        pytest.param("a,x,1\n" * 1500 + "Total x,,1500\nb,y,2\nc,y,2\nd,y,2\n", "1506", id="long"),
     ],
 )
 def test_rows_of_totals_do_not_count_twice_and_records_are_never_taken_for_them(rows, total):
     assert answer(f"firm,item,paid\n{rows}", "SELECT sum(paid) FROM t") == [total]
+
+
+def test_a_row_that_may_be_a_total_is_named():
+    [table] = tables("area,paid\nNorth,10\nTotal so far,12\nSouth,20\n")
+    assert table.columns[0].note == '"Total so far" may be a row of totals'
+
+
+def test_a_sheet_whose_cells_show_different_units_is_ambiguous():
+    book = samples.xlsx({"Costs": [["name", "x"], ["a", (5, "red")], ["b", (0.5, "percent")]]})
+    assert tables(book)[0].columns[1].note.endswith("it mixes $ and %")
+
+
+def test_fifteen_digits_and_years_of_birth_are_kept():
+    source = "born,x\n3/15/65,1234567890123.45\n3/15/30,1\n"
+    assert answer(source, "SELECT year(born), x::DOUBLE FROM t") == [
+        "1965,1234567890123.45",
+        "2030,1",
+    ]
 
 
 @pytest.mark.parametrize(
