@@ -27,12 +27,15 @@ TRACKED = {
 
 
 def _prepare_book(package: Package) -> Caveats:
+    pictures = 0
     for name in package.names:
         if name.endswith((".xhtml", ".html", ".htm")):
+            source = package.open(name).read().decode(errors="replace")
+            pictures += html.count_pictures(html.parse(source))
             # A chapter that is not well-formed XML is left to anydoc's more lenient parser.
             with suppress(etree.XMLSyntaxError):
                 html.mark_scripts(package.tree(name))
-    return {}
+    return {Caveat.PICTURES: pictures}
 
 
 PREPARATIONS: dict[str, Callable[[Package], Caveats]] = {
@@ -54,7 +57,8 @@ def read(format: anydoc.Format, data: bytes) -> Reading:
         caveats = PREPARATIONS[format](package)
         text = _markdown(format, package.save())
     elif format == "rtf":
-        text = rtf.margins_once(_markdown(format, rtf.prepare(data)))
+        prepared, caveats[Caveat.HIDDEN_TEXT] = rtf.prepare(data)
+        text = rtf.margins_once(_markdown(format, prepared))
         caveats[Caveat.PICTURES] = data.count(b"\\pict") - data.count(b"\\nonshppict")
     else:
         caveats[Caveat.BINARY_DOCUMENT] = 1

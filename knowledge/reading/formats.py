@@ -12,6 +12,7 @@ from knowledge.reading import decoding, documents, html, images, pdf, places, sh
 from knowledge.reading.values import (
     MAX_CHARACTERS,
     Caveat,
+    Caveats,
     Hints,
     Kind,
     Problem,
@@ -68,9 +69,10 @@ def _text(suffix: str, expected: anydoc.Format | None, decoded: str) -> Reading:
         root = html.parse(text.plain(decoded))
         if expected == "xlsx" and root.find(".//td") is not None:
             return sheets.read_page(root)
+        caveats: Caveats = {Caveat.PICTURES: html.count_pictures(root)}
         # A page that shows nothing without its scripts is attached for its source.
         if page := text.plain(html.markdown(root)):
-            return Reading(Kind.HTML, page, places.by_heading(page))
+            return Reading(Kind.HTML, page, places.by_heading(page), caveats)
     return text.read(".csv" if expected == "xlsx" else suffix, decoded)
 
 

@@ -72,6 +72,23 @@ def mark_scripts(root: Element) -> None:
             element.tag = str(element.tag).removesuffix(local_name(element)) + "span"
 
 
+def count_pictures(root: Element) -> int:
+    """Count the pictures that a page shows. One of no stated size is taken to be large.
+
+    A drawing of no stated size is usually an icon, so it counts only if it holds words or an image.
+    """
+    found = 0
+    for element in root.iter("img", "svg"):
+        sides = [_side(element, name) for name in ("width", "height")]
+        stated = [side for side in sides if side is not None]
+        if stated:
+            large = marks.is_picture(stated[0], stated[-1])
+        else:
+            large = next(element.iter("img", "image", "text"), None) is not None
+        found += large and all(map(_is_shown, [element, *element.iterancestors()]))
+    return found
+
+
 def grid(table: Element) -> list[list["Element | None"]]:
     """A table's cells by row and column. A place that is spanned or left out is None."""
     rows = list(_rows(table))
@@ -118,6 +135,13 @@ def _cells(row: Element) -> Iterator[Element]:
 
 def _is_shown(element: Element) -> bool:
     return element.get("hidden") is None and not HIDDEN.search(element.get("style", ""))
+
+
+def _side(image: Element, name: str) -> int | None:
+    """An image's width or height in pixels, if its style or its attribute gives one."""
+    settings = f"{image.get('style', '')};{name}:{image.get(name, '')}"
+    pixels = re.search(rf"(?<![\w-]){name}:\s*(\d{{1,5}})(?:\.\d+)?(?:px)?\s*(?:;|$)", settings)
+    return int(pixels[1]) if pixels else None
 
 
 def _span(cell: Element, name: str) -> int:

@@ -4,6 +4,7 @@ import re
 
 # Unicode's noncharacters, which no text holds. They pass through a converter, until `resolve`.
 RAISE, LOWER, LEVEL = "\ufdd0", "\ufdd1", "\ufdd2"
+ICON, RULE = 48, 8  # the longest side of one and the thickness of the other, in points or pixels
 
 _ADJOINING = re.compile(
     f"([{RAISE}{LOWER}])[^{RAISE}{LOWER}{LEVEL}]*+(?:{LEVEL}\\1[^{RAISE}{LOWER}{LEVEL}]*+)+"
@@ -13,12 +14,18 @@ _STRAY = re.compile(f"[{RAISE}{LOWER}{LEVEL}]")
 _CLEAR_AS_IT_IS = re.compile(r"st|nd|rd|th|er|[èe]?re|[èe]?me|e|[®™°*†‡]+|\[.*")
 _ONE_TERM = re.compile(r"[-−–+]?\w+")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_PAGE_LABEL = re.compile(r"(?:\W|page|p[aá]gina|seite|of|de|di|sur|von)*+", re.IGNORECASE)
 _ESCAPED_ASIDE = re.compile(r"\\(?=\[(?:Comment|Header|Footer|Table \d|Chart)\b)")
 
 
 def shifted(text: str, shift: str) -> str:
     """Mark `text` with RAISE or LOWER, or leave it as it is if `shift` is empty."""
     return f"{shift}{text}{LEVEL}" if shift else text
+
+
+def by_height(half_points: str) -> str:
+    """RAISE for text that is lifted as high as a superscript, and nothing for a slight nudge."""
+    return RAISE if half_points.isdecimal() and int(half_points) >= 5 else ""
 
 
 def resolve(text: str) -> str:
@@ -49,6 +56,16 @@ def aside(label: str, text: str) -> str:
     """Words that stand outside the running text, such as a footer. Empty if there are none."""
     words = " ".join(text.split())
     return f"[{label}: {words}]" if words else ""
+
+
+def margin(label: str, text: str) -> str:
+    """A sheet's header or footer. Empty if its words only frame a page number."""
+    return "" if _PAGE_LABEL.fullmatch(text) else aside(label, text)
+
+
+def is_picture(width: float, height: float) -> bool:
+    """Whether an image is more than an icon or a rule, so that leaving it out is reported."""
+    return max(width, height) > ICON and min(width, height) > RULE
 
 
 def comment(text: str, author: str | None = None) -> str:

@@ -107,6 +107,14 @@ def comment(annotation: Element) -> str:
     return marks.comment(text_of(annotation), annotation.findtext("{*}creator"))
 
 
+def margins(page: Element, kind: str) -> Iterator[str]:
+    """The words of a page style's headers or footers, without page numbers."""
+    for margin in page:
+        if local_name(margin).startswith(kind) and attribute(margin, "display") != "false":
+            etree.strip_elements(margin, *PAGE_FIELDS, with_tail=False)
+            yield text_of(margin)
+
+
 def chart_of(package: Package, embedded: Element) -> "Element | None":
     name = posixpath.normpath(posixpath.join(attribute(embedded, "href"), "content.xml"))
     return package.tree(name).find(f"{OFFICE}body/{OFFICE}chart/{{*}}chart")
@@ -165,11 +173,8 @@ def _margins(common: Element, kind: str, used: set[str]) -> list[str]:
     pages = list(common.iter("{*}master-page"))
     used = used | {attribute(page, "name") for page in pages[:1]}
     used |= {attribute(p, "next-style-name") for p in pages if attribute(p, "name") in used}
-    texts = []
-    for margin in (each for page in pages if attribute(page, "name") in used for each in page):
-        if local_name(margin).startswith(kind) and attribute(margin, "display") != "false":
-            etree.strip_elements(margin, *PAGE_FIELDS, with_tail=False)
-            texts.append(marks.aside(kind.title(), text_of(margin)))
+    shown = (page for page in pages if attribute(page, "name") in used)
+    texts = (marks.aside(kind.title(), text) for page in shown for text in margins(page, kind))
     return [text for text in dict.fromkeys(texts) if text]
 
 

@@ -1,24 +1,24 @@
 """Rich Text. What anydoc would pass over is written into it as text, before it reads."""
 
 import re
-from collections.abc import Iterator
 
 from knowledge.reading import marks
 
 TOKEN = re.compile(
     rb"\{(?:\\\*)?\\(?P<aside>header[lrf]?|footer[lrf]?|annotation)\b ?"
-    rb"|\\(?P<word>[a-z]+)-?\d* ?|\\.|[{}]|[^\\{}]+",
+    rb"|\\stylesheet(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*+\})*+"  # Its settings apply to no text.
+    rb"|\\(?P<word>[a-z]+)(?P<number>-?\d*) ?|\\.|[{}]|[^\\{}]+",
     re.DOTALL,
 )
 LABELS = {b"head": b"[Header: ", b"foot": b"[Footer: ", b"anno": b" [Comment: "}
-SHIFTS = {b"super": marks.RAISE, b"sub": marks.LOWER, b"nosupersub": "", b"plain": ""}
+SHIFTS = {b"super": marks.RAISE, b"sub": marks.LOWER, b"nosupersub": "", b"plain": "", b"up": ""}
 # An aside is one line within its paragraph, and has none of these.
 LAYOUT = re.compile(rb"par|pard|cell|row|trowd|intbl|cellx|itap|s")
+# The start of a token that stands for characters.
+TEXT = re.compile(
+    rb"[^\\{}\r\n]|[\r\n]+[^\r\n]|\\(?:[^a-z*]|u-?\d|e[mn]dash|bullet|[lr](?:dbl)?quote)"
+)
 REPEATED_MARGIN = re.compile(r"^\W{0,20}\[(?:Header|Footer): .*\n*", re.MULTILINE)
-
-
-def prepare(data: bytes) -> bytes:
-    return b"".join(_tokens(data))
 
 
 def margins_once(text: str) -> str:
@@ -30,29 +30,34 @@ def margins_once(text: str) -> str:
     )
 
 
-def _tokens(data: bytes) -> Iterator[bytes]:
-    shift, in_aside = "", False
-    groups: list[tuple[str, bool, bytes]] = []  # What to go back to, and what ends the group.
+def prepare(data: bytes) -> tuple[bytes, int]:
+    """Spell out asides and superscripts, and drop hidden text. Also count the pieces dropped."""
+    shift, in_aside, hidden, dropped = "", False, False, 0
+    groups: list[tuple[str, bool, bool, bytes]] = []  # What to go back to, and what ends the group.
+    written = bytearray()
     for match in TOKEN.finditer(data):
         token, word = match[0], match["word"]
+        if word in (b"v", b"plain"):
+            hidden = word == b"v" and match["number"] != b"0"
         if aside := match["aside"]:
-            groups.append((shift, in_aside, b"] }" if aside == b"annotation" else b"]\\par}"))
-            yield _change(shift, "") + b"{" + LABELS[aside[:4]]
-            shift, in_aside = "", True
+            end = b"] }" if aside == b"annotation" else b"]\\par}"
+            groups.append((shift, in_aside, hidden, end))
+            token = _change(shift, "") + b"{" + LABELS[aside[:4]]
+            shift, in_aside, hidden = "", True, False
         elif token == b"{":
-            groups.append((shift, in_aside, b"}"))
-            yield token
+            groups.append((shift, in_aside, hidden, b"}"))
         elif token == b"}" and groups:
-            outer, in_aside, end = groups.pop()
-            yield end + _change(shift, outer)
-            shift = outer
+            outer, in_aside, hidden, end = groups.pop()
+            token, shift = end + _change(shift, outer), outer
         elif word in SHIFTS:
-            yield token + _change(shift, SHIFTS[word])
-            shift = SHIFTS[word]
+            new = marks.by_height(match["number"].decode()) if word == b"up" else SHIFTS[word]
+            token, shift = token + _change(shift, new), new
         elif word and in_aside and LAYOUT.fullmatch(word):
-            yield b"{ }" if word in (b"par", b"cell") else b"{}"
-        else:
-            yield token
+            token = b"{ }" if word in (b"par", b"cell") else b"{}"
+        elif hidden and TEXT.match(token):
+            token, dropped = b"", dropped + 1
+        written += token
+    return bytes(written), dropped
 
 
 def _change(old: str, new: str) -> bytes:

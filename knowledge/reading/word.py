@@ -59,6 +59,7 @@ class _Document:
                 continue
             font = attribute(_first(formats, "{*}rFonts"), "ascii")
             shift = SHIFTS.get(attribute(_first(formats, "{*}vertAlign"), "val"), "")
+            shift = shift or marks.by_height(attribute(_first(formats, "{*}position"), "val"))
             for child in list(run):
                 if (shown := _shown(child, font)) and (shift or shown != child.text):
                     text = self._text(marks.shifted(shown, shift))

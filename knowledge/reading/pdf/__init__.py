@@ -1,5 +1,6 @@
 """PDFs, read by PDFium. A page that is a picture gets the text that OCR has found on it."""
 
+import math
 import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -19,8 +20,7 @@ UNREAD = "(This page is a scan or a picture, and its text could not be read.)"
 MARGIN = 0.12  # of the page's height, where stamps and running heads stand
 STAMP = 40  # characters outside the margins
 LONGEST_STAMP = 500  # characters in all
-FULL_PAGE = 1_500  # characters, which leave no room for a large picture
-LARGE, SCAN_COVERS, BACKGROUND = 0.1, 0.3, 0.85  # shares of the page
+SCAN_COVERS, BACKGROUND = 0.3, 0.85  # shares of the page
 
 
 def read(data: bytes, hints: Hints) -> Reading:
@@ -63,16 +63,17 @@ def opened(data: bytes) -> Iterator[pypdfium2.PdfDocument]:
 
 
 def _page(page: pypdfium2.PdfPage) -> tuple[str, bool, int]:
-    """A page's own text, whether it is a scan, and how many large pictures go unread beside it.
+    """A page's own text, whether it is a scan, and how many pictures go unread beside it.
 
     A scan has drawings and no text, or a large picture and no more than a stamp.
     """
     glyphs, box = Glyphs(page), Box(*page.get_bbox())
     found = lines.read(glyphs, box)
-    shares = list(_picture_shares(page, box)) if len(glyphs.text) < FULL_PAGE else []
-    stamped = sum(shares) > SCAN_COVERS and _is_only_stamp(glyphs, found, box)
+    sizes, area = list(_image_sizes(page)), (box.right - box.left) * (box.top - box.bottom)
+    stamped = sum(map(math.prod, sizes)) > SCAN_COVERS * area and _is_only_stamp(glyphs, found, box)
     is_scan = stamped or bool(not found and raw.FPDFPage_CountObjects(page))
-    pictures = 0 if is_scan else sum(LARGE < share < BACKGROUND for share in shares)
+    beside = (size for size in sizes if not is_scan and math.prod(size) < BACKGROUND * area)
+    pictures = sum(marks.is_picture(*size) for size in beside)
     texts = placing.place(glyphs, found, list(annotations.read(page)))
     text = "\n".join(each.replace("\r", " ").replace("\n", " ") for each in texts)
     # PDFium has two marks for a hyphen at the end of a line, and gives surrogates one by one.
@@ -81,14 +82,18 @@ def _page(page: pypdfium2.PdfPage) -> tuple[str, bool, int]:
     return re.sub(" {2,}", " ", marks.resolve(plain(text))).strip(), is_scan, pictures
 
 
-def _picture_shares(page: pypdfium2.PdfPage, box: Box) -> Iterator[float]:
-    """The share of the page that each of its pictures covers."""
+def _image_sizes(page: pypdfium2.PdfPage) -> Iterator[tuple[float, float]]:
+    """The width and height in points of each of a page's images."""
+    # Most pages have none, and this tells several times sooner than `get_objects`.
+    handles = (raw.FPDFPage_GetObject(page.raw, n) for n in range(raw.FPDFPage_CountObjects(page)))
+    kinds = map(raw.FPDFPageObj_GetType, handles)
+    if {raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_FORM}.isdisjoint(kinds):
+        return
     for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
         matrix, holder = image.get_matrix(), image.container
         while holder is not None:
             matrix, holder = matrix.multiply(holder.get_matrix()), holder.container
-        area = abs(matrix.a * matrix.d - matrix.b * matrix.c)
-        yield area / ((box.right - box.left) * (box.top - box.bottom))
+        yield math.hypot(matrix.a, matrix.b), math.hypot(matrix.c, matrix.d)
 
 
 def _is_only_stamp(glyphs: Glyphs, found: list[lines.Line], box: Box) -> bool:

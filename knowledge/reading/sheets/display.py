@@ -52,7 +52,7 @@ def cell(number: float, code: str, from_1904: bool = False) -> Typed:
 def margin(label: str, code: str) -> str:
     """A header or footer, without the codes for fonts and page numbers."""
     text = HEADER_CODE.sub(lambda match: "&" if match[0] == "&&" else " ", code)
-    return "" if "&P" in code and len(text.split()) < 3 else marks.aside(label, text)
+    return marks.margin(label, text)
 
 
 @cache

@@ -2,6 +2,8 @@
 
 import re
 
+from lxml import etree
+
 from knowledge.reading import marks, opendocument
 from knowledge.reading.opendocument import DRAW, OFFICE, TABLE, TEXT, Styles
 from knowledge.reading.packages import Element, Package, attribute, local_name
@@ -11,6 +13,10 @@ from knowledge.tables.values import Cell, Type, Typed
 
 DEFINITIONS = (f"{OFFICE}font-face-decls", f"{OFFICE}automatic-styles")
 PARTS = tuple(f"{TABLE}{name}" for name in ("table", "table-column", "table-row", "shapes"))
+# These are filled in when a sheet is printed, and what the file stores for them is a placeholder.
+PRINT_FIELDS = tuple(
+    f"{TEXT}{name}" for name in ("sheet-name", "title", "file-name", "date", "time")
+)
 MAX_COLUMNS = 16_384
 
 
@@ -21,7 +27,10 @@ def read(package: Package) -> Workbook:
 class _Reader:
     def __init__(self, package: Package) -> None:
         self.package, self.book = package, Workbook()
-        self.styles = Styles(package.tree("styles.xml"))
+        common = package.tree("styles.xml")
+        etree.strip_elements(common, *PRINT_FIELDS, with_tail=False)
+        self.styles = Styles(common)
+        self.pages = {attribute(page, "name"): page for page in common.iter("{*}master-page")}
         self.sheet = Sheet("")
         self.x = self.y = self.cells = 0
 
@@ -46,6 +55,10 @@ class _Reader:
         style = self.styles.styles.get(attribute(table, "style-name"), table)
         self.sheet.name = attribute(table, "name")
         self.sheet.hidden = attribute(style.find("{*}table-properties"), "display") == "false"
+        if (page := self.pages.get(attribute(style, "master-page-name") or "Default")) is not None:
+            for kind in ("header", "footer"):
+                texts = opendocument.margins(page, kind)
+                self.sheet.asides += [marks.margin(kind.title(), text) for text in texts]
         self.book.sheets.append(self.sheet)
         self.sheet, self.x, self.y = Sheet(""), 0, 0
 

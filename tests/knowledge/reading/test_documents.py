@@ -135,6 +135,41 @@ def test_slides_and_rich_text_keep_their_comments():
     assert " ".join(text(rich).split()) == "[Header: Ref 9 ] Plan [Comment: Too late]"
 
 
+def test_text_that_is_lifted_is_a_superscript_and_a_nudge_is_not():
+    lifted, nudged = (styled("6", f'<w:position w:val="{height}"/>') for height in (8, 1))
+    assert text(samples.docx(paragraph(run("1") + nudged + lifted))) == "16^6"
+    assert text(rb"{\rtf1 1{\up1 6}{\up8 6}}") == "16^6"
+
+
+@pytest.mark.parametrize(
+    ("body", "caveats"),
+    [
+        (rb"Pay {\v caf\'e9 \u8364?{\b 9}}100", {"hidden_text"}),
+        (rb"Pay \v 9\v0 1\v 9\plain 00", {"hidden_text"}),
+        (rb"{\stylesheet{\*\cs9\v Secret;}}Pay 100", set()),
+    ],
+)
+def test_the_hidden_words_of_rich_text_are_left_out_and_reported(body, caveats):
+    reading = formats.read(".rtf", rb"{\rtf1 " + body + b"}")
+    assert (reading.text.strip(), set(reading.caveats)) == ("Pay 100", caveats)
+
+
+@pytest.mark.parametrize(
+    ("markup", "count"),
+    [
+        ('<img src="a.png"/><img src="b.png" width="100%"/>', 2),
+        ('<svg width="300" height="200"></svg><svg><image href="a.png"/></svg>', 2),
+        ('<img src="a.png" width="16"/><img src="a.png" style="width:600px; height:2px"/>', None),
+        ('<span hidden=""><img src="a.png"/></span><svg><path d="M0 0"/></svg>', None),
+    ],
+    ids=["images", "drawings", "icon and rule", "hidden and unsized"],
+)
+def test_the_pictures_of_pages_and_books_are_reported(markup, count):
+    page = f"Sales {markup}"
+    for suffix, data in {".html": page.encode(), ".epub": samples.epub(page)}.items():
+        assert formats.read(suffix, data).caveats.get("pictures") == count
+
+
 def test_opendocument_keeps_its_header_comments_and_the_data_of_a_chart():
     def row(*cells):
         inner = "".join(f"<table:table-cell><text:p>{c}</text:p></table:table-cell>" for c in cells)

@@ -84,6 +84,17 @@ def test_a_large_picture_beside_text_is_reported():
     assert formats.read(".pdf", samples.pdf(page)).caveats == {"pictures": 1}
 
 
+@pytest.mark.parametrize(
+    ("size", "caveats"),
+    [(b"120 0 0 30", {"pictures": 1}), (b"16 0 0 16", {}), (b"500 0 0 2", {})],
+    ids=["signature", "icon", "rule"],
+)
+def test_a_small_picture_on_a_full_page_is_reported(size, caveats):
+    words = drawn(*((72, 700 - 14 * n, "All is as agreed. " * 4) for n in range(30)))
+    page = samples.scanned().replace(b"595 0 0 842", size) + words
+    assert formats.read(".pdf", samples.pdf(page)).caveats == caveats
+
+
 class TestScans:
     PAGES = samples.pdf("Typed", samples.scanned("Scanned by an app"), samples.scanned(), "")
 

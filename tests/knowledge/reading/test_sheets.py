@@ -1,7 +1,9 @@
+import struct
+
 import pytest
 
 from knowledge.reading import formats
-from knowledge.reading.sheets import display
+from knowledge.reading.sheets import display, xls
 from tests.support import samples
 from tests.support.samples import SHEET, SLIDE
 
@@ -112,3 +114,38 @@ def test_superscripts_comments_text_boxes_and_headers_are_kept():
 
 def test_a_label_merged_across_rows_belongs_to_each():
     assert "| Bolt | 9 |" in read([*STOCK[:2], ["", 9]], merged="A2:A3").text
+
+
+def test_a_short_footer_is_kept_and_a_page_number_is_not():
+    margins = "<oddHeader>Page &amp;P of &amp;N</oddHeader><oddFooter>Draft &amp;P</oddFooter>"
+    text = read(STOCK, after=f"<headerFooter>{margins}</headerFooter>").text
+    assert text.endswith("| Nut | 9 |\n\n[Footer: Draft]\n\n")
+
+
+def test_an_opendocument_sheet_keeps_its_header():
+    styles = (
+        f'<office:document-styles {samples.OPEN}><style:master-page style:name="Default">'
+        "<style:header><text:p>In thousands</text:p></style:header><style:footer><text:p>"
+        "<text:sheet-name>Stock</text:sheet-name> Page <text:page-number>1</text:page-number>"
+        "</text:p></style:footer></style:master-page></office:document-styles>"
+    )
+    cell = "<table:table-cell><text:p>Tea</text:p></table:table-cell>"
+    body = f"<table:table><table:table-row>{cell}</table:table-row></table:table>"
+    data = samples.opendocument("spreadsheet", body, **{"styles.xml": styles})
+    assert formats.read(".ods", data).text.endswith("| Tea |\n\n[Header: In thousands]\n\n")
+
+
+def test_an_excel_97_sheet_keeps_its_header():
+    def record(number, body=b""):
+        return struct.pack("<HH", number, len(body)) + body
+
+    def part(kind, *records):
+        start = record(0x809, struct.pack("<HH12x", 0x600, kind))
+        return start + b"".join(records) + record(0x0A)
+
+    def book(offset):
+        return part(5, record(0x85, struct.pack("<I2xBx", offset, 1) + b"A"))
+
+    header = record(0x14, struct.pack("<HB", 6, 1) + "&CСчёт".encode("utf-16-le"))
+    data = book(len(book(0))) + part(0x10, header, record(0x15))
+    assert xls.read(data).sheets[0].asides == ["[Header: Счёт]"]
