@@ -15,6 +15,7 @@ from chat.models import Message, Version
 from chat.models.spoken import spoken
 
 KNOWN_VERSIONS = 100  # A new span is compared with the latest of these, and with its namesakes.
+NAMESAKE_VERSIONS = 10
 UNLISTED_MESSAGES = 100  # The first version of a revision is looked for in the latest of these.
 
 
@@ -47,19 +48,23 @@ def versions_before(message: Message) -> QuerySet[Version]:
 
 def known_before(message: Message, names: Sequence[str]) -> list[Known]:
     """The documents to compare with, the latest first, and older ones that have these `names`."""
-    versions = versions_before(message).annotate(
-        request=Substr("message__parent__text", 1, REQUEST_CHARACTERS // 2),
-        opening=Substr("message__text", 1, 100),
-    )
-    rows = [_Row(*each) for each in versions.values_list(*_Row._fields)[:KNOWN_VERSIONS]]
+    rows = _rows(versions_before(message), KNOWN_VERSIONS)
     if len(rows) == KNOWN_VERSIONS:
         namesakes = message.conversation.documents.filter(name__in=names)
-        older = versions.filter(document__in=namesakes, depth__lt=rows[-1].depth)
-        rows += (_Row(*each) for each in older.values_list(*_Row._fields)[:10])
+        older = Version.objects.on_branch().filter(document__in=namesakes, depth__lt=rows[-1].depth)
+        rows += _rows(older.order_by("-depth"), NAMESAKE_VERSIONS)
     grouped = defaultdict(list)
     for row in rows:
         grouped[row.document].append(row)
     return [each for own in grouped.values() if (each := _known(own, message.depth))]
+
+
+def _rows(versions: QuerySet[Version], most: int) -> list[_Row]:
+    introduced = versions.annotate(
+        request=Substr("message__parent__text", 1, REQUEST_CHARACTERS // 2),
+        opening=Substr("message__text", 1, 100),
+    )
+    return [_Row(*each) for each in introduced.values_list(*_Row._fields)[:most]]
 
 
 def _known(rows: Sequence[_Row], depth: int) -> Known | None:

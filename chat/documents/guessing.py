@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
+from uuid import UUID
 
 from django.db.models import QuerySet
 
@@ -17,6 +18,7 @@ TELLING_MESSAGES = 24
 
 
 class Row(NamedTuple):
+    chat: UUID
     document: int
     name: str
     base: int
@@ -58,11 +60,18 @@ def _older(conversation: Conversation, comparison: Comparison) -> list[Row]:
     telling = comparison.telling_messages(TELLING_MESSAGES)
     replies = Message.objects.filter(parent__in=telling).values_list("pk", flat=True)
     near = Version.objects.on_branch().filter(message__in=[*telling, *replies])
-    return _rows(near.filter(document__conversation=conversation))
+    # Asked for by chat as well, the database would read all the chat's versions.
+    return [row for row in _rows(near) if row.chat == conversation.pk]
 
 
 def _rows(versions: QuerySet[Version]) -> list[Row]:
-    columns = ("document", "document__name", "message__conversation__knowledge", "depth")
+    columns = (
+        "conversation",
+        "document",
+        "document__name",
+        "message__conversation__knowledge",
+        "depth",
+    )
     spans = ("message", "message__parent", "start", "end")
     return [Row(*each) for each in versions.values_list(*columns, *spans)]
 

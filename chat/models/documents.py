@@ -20,7 +20,8 @@ class Document(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["conversation", "kept"], condition=Q(kept=True), name="kept")
+            models.Index(fields=["conversation", "kept"], condition=Q(kept=True), name="kept"),
+            models.Index(fields=["conversation", "name"], name="document_name"),
         ]
 
     def __str__(self) -> str:

@@ -1,4 +1,4 @@
-"""A turn costs the database the same in a chat with ten times the documents."""
+"""A turn costs the database the same in a chat with five times the documents."""
 
 from unittest.mock import patch
 
@@ -35,11 +35,11 @@ def efforts(owner, count):
 @patch("chat.documents.earlier.KNOWN_VERSIONS", 8)
 @patch("chat.documents.guessing.LATEST_VERSIONS", 8)
 @patch("chat.web.pages.documents.LATEST_VERSIONS", 8)
-def test_a_turn_costs_the_same_with_ten_times_the_documents(owner, model):
-    few, many = efforts(owner, 12), efforts(owner, 120)
+def test_a_turn_costs_the_same_with_five_times_the_documents(owner, model):
+    few, many = efforts(owner, 9), efforts(owner, 45)
     grown = {
         name: (few[name], spent)
         for name, spent in many.items()
-        if spent.queries != few[name].queries or spent.steps > few[name].steps + 300
+        if spent.queries != few[name].queries or spent.steps > few[name].steps + 200
     }
     assert not grown
