@@ -177,6 +177,10 @@ PAST = Cue("""
     war waren hatte* sah lautete* geschrieben zurück
     tinha estava aveva был* выглядел* 是什么 什么样 でした だった
 """)
+SHOW = Cue("""
+    show see look_at give_me bring_back paste again remontre* montre* revoir voir redonne*
+    muestra* ensena* ver pasame otra_vez zeig* sehen nochmal mostr* покажи* 看看 给我看 見せて
+""")
 PARTS = Cue("""
     line* paragraph* sentence* word* part section* chapter* verse* stanza* step* row* column* item*
     day* night* week* month* year* half time page* slide* question* scene* point* thing name person

@@ -22,7 +22,7 @@ def older_version(text: str) -> int | None:
     text = fold(text[:MOST_CHARACTERS])
     if match := _NUMBERED.search(text):
         return int(match[1] or match[2])
-    past = cues.PAST.is_in(text)
+    past, shown = cues.PAST.is_in(text), cues.SHOW.is_in(text)
     for number, cue in [*enumerate(cues.ORDINALS, 1), (1, cues.ORIGINAL), (EARLIER, cues.EARLIER)]:
         for match in re.finditer(cue.pattern, text):
             following = " ".join(text[match.end() :].split()[:2])
@@ -31,7 +31,7 @@ def older_version(text: str) -> int | None:
                 return number
             if cues.PARTS.is_in(following):
                 continue
-            if cue is cues.ORIGINAL or (past and following) or cues.ONE.is_in(following):
+            if cue is cues.ORIGINAL or (following and (past or shown)) or cues.ONE.is_in(following):
                 return number
     described = _DESCRIBED.search(text) and not cues.WHOLE.is_in(text)
     return EARLIER if described or (past and _BEFORE.is_in(text)) else None

@@ -6,6 +6,8 @@ from chat import documents, recall
 from chat.actions import conversations
 from chat.state import transcripts
 from chat.web.pages import documents as pages
+from knowledge.models import KnowledgeBase
+from knowledge.search.loading import index_of
 from tests.chat.test_effort import effort
 from tests.support.drafting import code, revise, script, write
 from tests.support.histories import fill
@@ -18,6 +20,7 @@ def efforts(owner, count):
     write(chat, *(text for other in others for text in ("Next.", other)))
     chat.refresh_from_db()
     budget = transcripts.context_state(chat).budget
+    index_of(KnowledgeBase.objects.get(conversation=chat))  # A process loads it once.
     with effort() as choosing:
         selection = documents.for_turn(
             chat, "Fix tides.py", "", 2 * count, 2_000, question_id=0, vector=None, budget=budget

@@ -66,6 +66,7 @@ def test_other_talk_brings_no_document(chat, model, tides, words):
     [
         ("Show me version 2 of the tides script.", 2),
         ("What did the very first tides.py look like?", 1),
+        ("Can I see the first tides script again?", 1),
         ("Montre-moi la version précédente de tides.py", 2),
         ("Zeig mir die erste Fassung von tides.py", 1),
     ],
