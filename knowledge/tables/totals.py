@@ -38,8 +38,9 @@ def records(rows: Sequence[Row], body: list[int]) -> Iterator[int]:
 
 def doubt(values: str) -> str:
     """A note for the model if a column still has a label such as Total, or else ""."""
-    found = LEADING.search(SEPARATOR + values)
-    return f"{json.dumps(found[1], ensure_ascii=False)} may be a row of totals" if found else ""
+    if not (found := LEADING.search(SEPARATOR + values)):
+        return ""
+    return f"{json.dumps(found[1], ensure_ascii=False)} in a row, which may be a total"
 
 
 class _Sums:

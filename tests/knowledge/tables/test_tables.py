@@ -111,7 +111,7 @@ def test_rows_of_totals_do_not_count_twice_and_records_are_never_taken_for_them(
 
 def test_a_row_that_may_be_a_total_is_named():
     [table] = tables("area,paid\nNorth,10\nTotal so far,12\nSouth,20\n")
-    assert table.columns[0].note == '"Total so far" may be a row of totals'
+    assert table.columns[0].note == '"Total so far" in a row, which may be a total'
 
 
 def test_a_sheet_whose_cells_show_different_units_is_ambiguous():
