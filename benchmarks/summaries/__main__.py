@@ -19,6 +19,7 @@ parser.add_argument("--url", default="http://127.0.0.1:8080/v1", help="an OpenAI
 parser.add_argument("--model", default="default", help="its key is read from LONGTHREAD_API_KEY")
 parser.add_argument("--window", type=int, default=4096)
 parser.add_argument("--answers", type=Path, default=Path(".cache/summaries"), help="kept here")
+parser.add_argument("--chats", type=int, help="use only this many")
 parser.add_argument("--tuning", action="store_true", help="use the chats that were tuned on")
 parser.add_argument("--show", action="store_true", help="print the answers and the summaries")
 parser.add_argument("--checks", action="store_true", help="measure the checks alone, with no model")
@@ -45,4 +46,4 @@ with scratch_site(options.window) as model:
         checks.report(beam, options.show)
     else:
         model.summarise = Relay(options.url, options.model, key, options.answers)
-        quality.report(chats, model.summarise, options.show)
+        quality.report(chats[: options.chats], model.summarise, options.show)

@@ -8,6 +8,7 @@ from django.db.models import Max
 from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
+from chat import connections
 from chat.actions import messages, pins
 from chat.compaction import pieces, sources, summary_jobs, warming
 from chat.compaction.composing import summary_of
@@ -94,6 +95,8 @@ def _just_compacted(state: ContextState) -> bool:
 def can_undo(compaction: Compaction) -> bool:
     """Whether the chat would stay below its threshold without this, its latest compaction."""
     conversation = compaction.conversation
+    if compaction.tokens_before > connections.resolve(conversation).window:
+        return False  # This spares measuring a long chat from its start.
     return not transcripts.under(conversation, _before_latest(conversation)).due
 
 

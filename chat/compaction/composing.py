@@ -71,7 +71,7 @@ def joined(conversation: Conversation, chain: Sequence[Piece], gists: Gists) -> 
 def carried(conversation: Conversation) -> list[Statement]:
     """The lines of the summary that a continued chat starts with."""
     texts = conversation.branch().filter(depth=0, carries_summary=True).values_list("text")
-    return [line for (text,) in texts for line in layout.parse(text, 0)]
+    return [line for (text,) in texts for line in layout.parse(text)]
 
 
 def _with_floor(conversation: Conversation, piece: Piece, gists: Gists) -> list[Statement]:

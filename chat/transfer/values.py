@@ -113,6 +113,7 @@ class ExportedLine:
     speaker: Speaker | None = None
     date: Annotated[str, Predicate(_is_day)] = ""
     amends: bool = False
+    carried: bool = False
 
 
 @dataclass(slots=True)

@@ -92,6 +92,10 @@ class Evidence:
             if len(chosen) < MOST_SOURCES and len(left & said.gist.terms) >= 2:
                 chosen.append(said)
                 left -= self.terms[said.turn]
+        for detail in (*claim.names, *claim.codes):  # Erasure must find the line by its source.
+            for term in Gist(detail).terms & left & self.by_term.keys():
+                chosen.append(self.by_term[term][0])
+                left -= self.terms[chosen[-1].turn]
         return chosen
 
     @cached_property

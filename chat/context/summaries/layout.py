@@ -1,6 +1,6 @@
 """Lays a summary's statements out as the text that the model reads, within a number of tokens."""
 
-import re
+import datetime
 from collections import Counter
 from collections.abc import Collection, Iterable
 from functools import cache
@@ -24,7 +24,6 @@ HEADINGS = {
 # The two labels, a heading and one short line.
 SMALLEST_SUMMARY = 50
 DATE_TOKENS = 7
-_DATE = re.compile(r"\d{4}-\d\d-\d\d:")
 _LATER = "Later: "
 
 
@@ -59,22 +58,22 @@ def render(statements: Iterable[Statement]) -> RenderedSummary:
     return RenderedSummary(text, count(text) + 1)
 
 
-def parse(text: str, depth: int) -> list[Statement]:
-    """The statements of a rendered summary that is now the message at `depth`."""
+def parse(text: str) -> list[Statement]:
+    """The statements of a rendered summary that is now a continued chat's first message."""
     sections = {f"{heading}:": section for section, heading in HEADINGS.items()}
     statements, section, date = [], Topic.FACTS, ""
     for line in text.splitlines():
-        if _DATE.fullmatch(line):
-            date = line[:-1]
-        elif not line.startswith("- "):
-            section, date = sections.get(line, Topic.FACTS), ""
-        else:
-            said = line[2:].removeprefix(_LATER)
-            place = section
+        if line.startswith("- "):
+            said, place = line[2:].removeprefix(_LATER), section
             if section in (Topic.FACTS, Topic.QUOTED):
                 place = Topic.QUOTED if said.startswith("“") else Topic.FACTS
             amends = said != line[2:]
-            statements.append(Statement(place, said, depth, depth, "", Speaker.USER, date, amends))
+            statements.append(Statement(place, said, 0, 0, "", Speaker.USER, date, amends, True))
+            continue
+        try:
+            date = datetime.date.fromisoformat(line.removesuffix(":")).isoformat()
+        except ValueError:
+            section, date = sections.get(line, Topic.FACTS), ""
     return statements
 
 

@@ -58,6 +58,9 @@ def read(answer: Completion, task: Task) -> Notes:
     """Check each line of `answer`. Raises Unsound if the answer as a whole is of no use."""
     claims, evidence, notes = _claims(answer, task), Evidence(task.sources), Notes()
     kept: dict[str, Statement] = {}
+    # A piece outlives the erasure of earlier messages, so it may not hold their words.
+    borrowed = {term for line in task.standing for term in Gist(line.text).terms}
+    borrowed -= evidence.by_term.keys()
     for claim in claims:
         ends = claim.section in (None, Topic.INSTRUCTIONS) or _LABEL.match(claim.text)
         if ends and not task.merging and _retire(claim, task, evidence, notes):
@@ -65,6 +68,8 @@ def read(answer: Completion, task: Task) -> Notes:
         checked = checking.check(claim, evidence) if claim.section else Drop.UNSUPPORTED
         if isinstance(checked, Drop):
             notes.dropped[checked] += 1
+        elif borrowed & Gist(checked.text).terms:
+            continue
         elif not (task.merging and checked.quoted):  # Notes are not the user's words.
             kept[checked.text] = checked
     notes.statements[:0] = kept.values()

@@ -75,7 +75,10 @@ def _uncited(line: str, first: int, last: int) -> tuple[str, tuple[int, ...]]:
     for citation in list(_CITATION.finditer(line)):
         depths = [int(number) for number in re.findall(r"\d+", citation[1])]
         inside = [depth for depth in depths if first <= depth <= last]
-        if inside or not _CITATION.sub("", line[citation.end() :]).strip(" .。"):
+        # Small models number their lines so. Past `last`, they are making up more of the chat.
+        leading = not any(map(str.isalpha, line.partition(citation[0])[0]))
+        numbering = leading and max(depths) < first
+        if inside or numbering or not _CITATION.sub("", line[citation.end() :]).strip(" .。"):
             cited += inside
             line = line.replace(citation[0], "", 1)
     return line, tuple(cited)

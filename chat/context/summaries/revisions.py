@@ -83,11 +83,20 @@ def _revised_by(
     return revised[:MOST_REVISED]
 
 
+def _amends(new: Gist, subject: frozenset[str], rule: Gist, shared: int) -> bool:
+    """Whether `new` is about `rule`. A long sentence may use a rule's words by chance."""
+    if new.revises and len(subject) <= 3 * shared + 1:
+        return True
+    revoking = (each for each in new.clauses if new.revises and each.has(cues.REVOKING))
+    if any(each.terms & rule.terms and len(each.terms) <= 6 for each in revoking):
+        return True
+    return shared > 1 and not new.asks and shared >= max(len(rule.terms) / 2, len(subject) / 3)
+
+
 def _is_about(new: Gist, subject: frozenset[str], old: Statement, gist: Gist, shared: int) -> bool:
     part = shared / min(len(subject), len(gist.terms))
     if old.section is Topic.INSTRUCTIONS:
-        named = new.has(cues.REVOKING) or (new.revises and part >= 1 / 3)
-        return named or (shared > 1 and 2 * shared >= len(gist.terms) and not new.asks)
+        return _amends(new, subject, gist, shared)
     if new.revises:
         return part >= 0.5 or (shared > 1 and part >= 1 / 3) or bool(new.figures & gist.figures)
     # The same thing with one other figure. With two, it is likelier the next item of a list.

@@ -46,6 +46,7 @@ class Statement:
     speaker: Speaker | None = None  # None for a line of version 0.1, which was never checked
     date: str = ""  # the day of message `last`, as 2025-03-04
     amends: bool = False  # it is the user's later word on a rule
+    carried: bool = False  # it came with the summary that a continued chat starts with
 
     @property
     def quoted(self) -> bool:

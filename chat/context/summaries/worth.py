@@ -12,6 +12,8 @@ from chat.context.summaries.statements import Speaker, Statement, Topic
 REFRAIN = 4
 # A name in more sentences than this is most likely a form of address.
 COMMONPLACE = 6
+# Past this many lines from one message, each further one is worth less.
+FAIR_SHARE = 3
 _WRITTEN = {Topic.GOAL: 6, Topic.FACTS: 3, Topic.QUESTIONS: 2, Topic.NEXT: 1.5}
 
 
@@ -23,9 +25,19 @@ class Worth:
         said = [gists[quote.text] for quote in quotes]
         self._mentions = Counter(detail for gist in said for detail in gist.details)
         self._frames = Counter(gist.terms for gist in said if _is_slight(gist))
+        self._ranks = {quote: self._rank(quote) for quote in quotes}
+        # One pasted report must not crowd out the rest of the chat.
+        better: Counter[int] = Counter()
+        for quote in sorted(quotes, key=self._ranks.__getitem__):
+            value, order = self._ranks[quote]
+            self._ranks[quote] = value / max(better[quote.last] / FAIR_SHARE, 1), order
+            better[quote.last] += not quote.carried
 
     def rank(self, line: Statement) -> tuple[float, int]:
         """A key that sorts the best first, and equals in an order unrelated to their age."""
+        return self._ranks.get(line) or self._rank(line)
+
+    def _rank(self, line: Statement) -> tuple[float, int]:
         encoded = line.text.encode()
         return -self._points(line) / (len(encoded) + 60), crc32(encoded)
 
@@ -52,7 +64,8 @@ class Worth:
         if line.speaker is Speaker.USER:
             points += 4 * gist.is_rule + max(3 * gist.has(cues.WISH), 2 * gist.has(cues.PERSONAL))
             points += 2 * gist.has(cues.REVOKING)
-            points += 2 * (line.first == 0)  # A chat's opening usually says what it is for.
+            # A chat's opening usually says what it is for.
+            points += 2 * (line.first == 0 and not line.carried)
         if gist.asks:  # A question that was answered long ago invites another answer.
             points /= 2
         if self._is_refrain(gist):

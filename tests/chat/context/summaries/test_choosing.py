@@ -67,6 +67,16 @@ def test_a_model_cannot_retire_a_rule_that_the_user_has_not(later):
     assert "Always end" in summary(sources, '## 6. No longer in force\n- "end with a joke" [12]')
 
 
+def test_a_long_sentence_that_happens_on_a_rules_words_does_not_amend_it():
+    later = "I changed the gallery page on 4 May and now the images, footer and menu load slowly."
+    assert "Later:" not in summary(among_talk("Always describe images.", later))
+
+
+def test_one_pasted_report_does_not_crowd_out_the_rest():
+    report = " ".join(f"Bay {n}7 holds {n}40 crates of QX-{n}19." for n in range(40))
+    assert "4471" in summary(among_talk("The locker opens with 4471.", report))
+
+
 def test_age_plays_no_part_in_what_is_squeezed_out():
     facts = [f"Crate {prose(2, n).lower()[:-1]} is tagged QX-{1000 + n}." for n in range(60)]
     text = summary(said(*(each for fact in facts for each in (fact, "Noted."))))
@@ -78,7 +88,7 @@ def test_age_plays_no_part_in_what_is_squeezed_out():
 def test_a_carried_summary_reads_back_as_its_lines():
     sources = among_talk("Never use tables.", "Tables are fine now.", "The rent is 950.")
     text = summary(sources, "## 1. Goal\n- Afford the rent")
-    assert layout.render(layout.parse(text, 0)).text == text
+    assert layout.render(layout.parse(text)).text == text
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from chat.context.summaries import Topic
+from chat.context.summaries import Statement, Topic
 from chat.context.summaries.notes import Flaw, Unsound
 from chat.context.summaries.statements import Drop
 from tests.support.summarising import read, said
@@ -133,6 +133,10 @@ def test_a_rule_is_a_whole_sentence_of_the_users(claimed, kept):
     assert [s.text for s in notes.statements if s.section is Topic.INSTRUCTIONS] == kept
 
 
+def test_a_lines_number_is_no_figure_but_an_invented_message_is_no_note():
+    assert texts("1. [1] Ann is 31.\n[15] User: We sail from Bergen.") == ["Ann is 31."]
+
+
 def test_reasoning_before_a_lone_closing_tag_is_no_part_of_the_notes():
     assert texts("Tom is 24, I think.\n</think>\n\n- Ann is 31.") == ["Ann is 31."]
 
@@ -172,3 +176,9 @@ def test_cut_off_output_is_rejected():
 
 def test_a_note_about_an_error_is_no_error():
     assert texts("- Error: ERR_4012 came from the site [0]", said("The site gave ERR_4012."))
+
+
+def test_notes_hold_no_words_that_only_an_earlier_rule_has():
+    rule = Statement(Topic.INSTRUCTIONS, "“Never mention my divorce.”", 0, 0)
+    notes = read("- They sail after the divorce.\n- They sail in May.", TRIP, [rule])
+    assert [statement.text for statement in notes.statements] == ["They sail in May."]
