@@ -1,6 +1,7 @@
 """Each Celery task is defined beside its work. This registers them all, and has the sweep."""
 
 import logging
+from collections.abc import Callable
 
 from chat import recall
 from chat.actions import reading
@@ -16,7 +17,7 @@ logger = logging.getLogger(__name__)
 @task
 def sweep() -> None:
     """Pick up work whose process died, or whose task was lost."""
-    steps = (
+    steps: tuple[Callable[[], None], ...] = (
         lambda: records.fail_abandoned(runner.alive()),
         summary_jobs.resume,
         reading.resume,

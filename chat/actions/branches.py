@@ -1,5 +1,7 @@
 """Moving `on_branch` through the tree. It costs what changes, never the length of the chat."""
 
+from typing import Any
+
 from django.db import connection
 from django.db.models import F, OuterRef, Subquery
 from django.utils.translation import gettext as _
@@ -66,7 +68,7 @@ def _return_markers(conversation: Conversation) -> None:
         "pk", "shown_after", "made_after", "made_after__depth"
     ):
         aside = conversation.messages.filter(on_branch=False, depth__range=(shown, depth))
-        parents = dict(aside.values_list("pk", "parent"))
+        parents: dict[int, Any] = dict(aside.values_list("pk", "parent"))
         while message in parents:
             message, depth = parents[message], depth - 1
         conversation.compactions.filter(pk=pk).update(shown_after=max(depth, shown))

@@ -154,7 +154,7 @@ class ExportedCompaction:
     key: str
     through: str
     shown_after: Count
-    trigger: Literal["threshold", "send", "refusal", "user"]
+    trigger: Literal["threshold", "send", "refusal", "switch", "user"]
     undone: bool
     created_at: datetime
     files_reach: Position

@@ -50,7 +50,7 @@ def _table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     if not rules_block.table(state, start, end, True):
         return False
     columns = len(line_of(state, start + 1).strip("|").split("|"))
-    rows = (MOST_CELLS - state.env.get("cells", 0)) // columns
+    rows: int = (MOST_CELLS - state.env.get("cells", 0)) // columns
     if silent or rows < 2:
         return rows >= 2
     first = len(state.tokens)

@@ -219,5 +219,6 @@ def test_each_rule_can_take_effect(model, owner):
     machine.pin(1)
     machine.compact(None, summarise)
     machine.forget(-1, "user")
+    machine.resize(32_768)
     machine.undo(lifts=True)
     assert set(done) >= set(REFUSALS)
