@@ -99,6 +99,8 @@ def test_the_other_boxes_survive_a_reload_until_they_are_saved(page, chat, opene
     visit(page, chat)
     if opener:
         from_chat_menu(page, opener)
+    else:
+        button(page, "Knowledge base").click()
     box(page, name).fill("Half a thought")
     page.reload()
     expect(box(page, name)).to_have_value("Half a thought")
@@ -149,6 +151,7 @@ def test_clearing_and_signing_out_erase_the_drafts_of_every_tab(page, new_page, 
     other = visit(new_page(), chat)
     editing(page, chat, 0, "An unsent edit")
     composer(page).fill("An unsent message")
+    button(page, "Knowledge base").click()
     box(page, "A note to pin").fill("An unsent note")
     if how == "clear":
         send(other, "/clear")
