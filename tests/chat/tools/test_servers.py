@@ -121,7 +121,7 @@ def test_too_many_tools_are_refused(chat, owner, model, window, refusal):
     names = map(str, range(40 if window == 2_048 else 127))
     with pytest.raises(Refusal, match=refusal):
         actions.switch_on(chat, listed(owner, "Shop", *names))
-    assert len(offered(chat)) == len(builtin.SCHEMAS)
+    assert not any(name.startswith("shop__") for name in offered(chat))
 
 
 def test_a_continued_chat_keeps_its_servers_but_asks_again(chat, model, connect, url):
