@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
@@ -16,6 +18,8 @@ from chat.models.spoken import spoken
 
 KNOWN_VERSIONS = 100  # A new span is compared with the latest of these, and with its namesakes.
 NAMESAKE_VERSIONS = 10
+PROBES, PROBE = 8, 30  # stretches of a new span, and the characters in each
+MOST_ORIGINALS = 3
 UNLISTED_MESSAGES = 100  # The first version of a revision is looked for in the latest of these.
 
 
@@ -103,12 +107,12 @@ def original(message: Message, new: Arrival, overlap: float) -> tuple[Message, A
         document_versions=None,
         tool_calls=None,
     )
-    opening = set(new.found.text[:2000].split())
-    for pk, text in alike.reverse().values_list("pk", "text"):
-        if len(opening.intersection(text.split())) < len(opening) * (0.3 + overlap / 2):
-            continue
-        source = Message.objects.select_related("parent").filter(pk=pk).first()
-        if source and (old := _span_like(source, new, overlap)):
+    # A revision has some stretch of the old text unchanged, which the database finds quickly.
+    text = new.found.text
+    probes = (text[at : at + PROBE] for at in range(0, len(text) - PROBE, len(text) // PROBES + 1))
+    quoting = reduce(or_, (Q(text__contains=probe) for probe in probes), Q(pk=0))
+    for source in alike.filter(quoting).select_related("parent").reverse()[:MOST_ORIGINALS]:
+        if old := _span_like(source, new, overlap):
             return source, old
     return None
 
