@@ -9,7 +9,8 @@ window.firstWord = (selector, onceFinished) =>
       const text = [...document.querySelectorAll(selector)].at(-1);
       const id = text && idOf(text);
       if (!id || old.has(id)) return requestAnimationFrame(look);
-      const spoke = Boolean(text.textContent.trim());
+      // Only Markdown counts: Open WebUI says in the same place that it is compacting.
+      const spoke = Boolean(text.querySelector("p, li, pre, td, h1, h2, h3, h4")?.textContent.trim());
       if (!spoke && !document.querySelector(`#${id}${onceFinished}`)) return requestAnimationFrame(look);
       resolve([performance.now(), id, spoke]);
     });
