@@ -22,6 +22,7 @@ parser.add_argument("--answers", type=Path, default=Path(".cache/summaries"), he
 parser.add_argument("--chats", type=int, help="use only this many")
 parser.add_argument("--tuning", action="store_true", help="use the chats that were tuned on")
 parser.add_argument("--show", action="store_true", help="print the answers and the summaries")
+parser.add_argument("--digest", action="store_true", help="measure the digest alone, with no model")
 parser.add_argument("--checks", action="store_true", help="measure the checks alone, with no model")
 options = parser.parse_args()
 
@@ -44,6 +45,8 @@ with scratch_site(options.window) as model:
 
     if options.checks:
         checks.report(beam, options.show)
+    elif options.digest:
+        quality.report_digest(chats, options.show)
     else:
         model.summarise = Relay(options.url, options.model, key, options.answers)
         quality.report(chats[: options.chats], model.summarise, options.show)

@@ -11,6 +11,7 @@ from benchmarks.summaries.relay import Relay
 from benchmarks.summaries.scoring import score
 from chat.actions import compactions
 from chat.compaction.composing import compose
+from chat.context import planner
 from chat.models import Conversation, Ledger
 from chat.state import transcripts
 from chat.transfer.importing import Import
@@ -47,12 +48,29 @@ def report(chats: list[tuple[Chat, Plant]], relay: Relay, show: bool) -> None:
         if show:
             print(f"## {chat.name} {compaction.failure}", *relay.answers, sep="\n-----\n")
             print("----- Passed:", *written, summary.text, sep="\n", flush=True)
+    _print(totals)
+    print("Unsupported statements dropped:", {str(why): count for why, count in dropped.items()})
+    print(f"Chats with a stretch that the model failed at: {failed} of {len(chats)}")
+
+
+def report_digest(chats: list[tuple[Chat, Plant]], show: bool) -> None:
+    total: Counter[str] = Counter()
+    for chat, plant in chats:
+        conversation = _imported(chat)
+        state = transcripts.context_state(conversation)
+        end = planner.manual_cut(state.transcript, state.budget)
+        digest = compose(conversation, end, state.budget.summary, None)
+        total.update(score([line.text for line in digest.statements], plant, chat))
+        if show:
+            print(f"## {chat.name}", digest.text, sep="\n")
+    _print({"Digest": total})
+
+
+def _print(totals: dict[str, Counter[str]]) -> None:
     print("| | Rules kept | Facts kept |", " | ".join(map(str.capitalize, COLUMNS)), "|")
     for name, total in totals.items():
         kept = [f"{total[f'{kind} kept']} of {total[kind]}" for kind in ("rules", "facts")]
         print(f"| {name} |", " | ".join([*kept, *(str(total[each]) for each in COLUMNS)]), "|")
-    print("Unsupported statements dropped:", {str(why): count for why, count in dropped.items()})
-    print(f"Chats with a stretch that the model failed at: {failed} of {len(chats)}")
 
 
 def _imported(chat: Chat) -> Conversation:

@@ -12,8 +12,9 @@ def _any(spaced: str, unspaced: str = "") -> re.Pattern[str]:
 
 
 _LEAD_IN = r"""
-    (?:^|[:;,]\s|\s[-–—]\s)[\W\d]*
-    (?:(?:please|pls|also|and|but|oh|ok|okay|so|just|now|et|y|und|e|bitte|por\sfavor|surtout)\W+)*
+    (?:^|[:;,]\s|\s[-–—]\s)[\W\d]{0,8}
+    (?:(?:please|pls|also|and|but|oh|ok|okay|so|just|now
+        |et|y|und|e|bitte|por\sfavor|surtout)\W{1,3}){0,4}
 """
 _GIVE = "give|write|put|show|format|quote|express|state|list|report"
 _HOW_TO_ANSWER = rf"""
