@@ -32,7 +32,7 @@ FILL = 0.85
 # How often to look for a reply that waits: with one slot, it waits from the start.
 WATCH_SECONDS, WATCH_ONE_SLOT_SECONDS = 1.0, 0.1
 RENEW_SECONDS = 1
-# A reply that has been silent this long, on a server of unknown slots, is probably queued.
+# A reply that has been silent this long, on a local server, is probably behind the summary.
 PATIENCE = timedelta(seconds=2)
 
 
@@ -108,7 +108,7 @@ class Summariser:
         return connections.summariser(self.chat_profile)
 
     def _complete(self, request: Request) -> Completion:
-        may_block = not self.profile.hosted and self.profile.slots in (1, None)
+        may_block = not self.profile.hosted  # Several slots still share one processor.
         written: list[str] = []
         while True:
             try:

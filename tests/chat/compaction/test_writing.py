@@ -1,6 +1,7 @@
 import re
 import threading
 from dataclasses import replace
+from datetime import timedelta
 
 import pytest
 from django.db import connection
@@ -180,12 +181,14 @@ def test_a_message_sent_during_compact_is_answered_without_waiting(model, chat, 
     assert chat.branch().count() == 22
 
 
-def test_on_a_server_with_one_slot_the_summary_makes_way_for_a_reply(
-    model, chat, writing, monkeypatch
+@pytest.mark.parametrize("slots", [1, 4])
+def test_on_a_local_server_the_summary_makes_way_for_a_reply_that_waits(
+    model, chat, writing, monkeypatch, slots
 ):
-    model.slots = 1
+    model.slots = 1  # whatever it says of itself
+    monkeypatch.setattr("chat.compaction.summariser.PATIENCE", timedelta(0))
     resolve = connections.resolve
-    monkeypatch.setattr(connections, "resolve", lambda chat: replace(resolve(chat), slots=1))
+    monkeypatch.setattr(connections, "resolve", lambda chat: replace(resolve(chat), slots=slots))
     history(chat, 10)
     finish = writing(chat)
     assert ask(chat, "Meanwhile?").status == "done"
