@@ -184,11 +184,9 @@ def _distinct(candidates: Iterable[Statement]) -> list[Statement]:
     ordered = sorted(candidates, key=lambda line: line.last)
     lines: dict[str, Statement] = {}
     for line in ordered:
-        twin = lines.get(line.text)
-        if twin and twin.last < line.last:
-            del lines[line.text]
-        if not twin or twin.last < line.last or line.section is Topic.INSTRUCTIONS:
-            lines[line.text] = line
+        twin = lines.pop(line.text, line)  # The later place keeps a message's sentences in order.
+        stays = twin.last == line.last and line.section is not Topic.INSTRUCTIONS
+        lines[line.text] = twin if stays else line
     return list(lines.values())
 
 
