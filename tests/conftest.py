@@ -4,6 +4,7 @@ import hypothesis
 import pytest
 from django.contrib.contenttypes.management import create_contenttypes
 from django.db.models.signals import post_migrate
+from django.utils import translation
 
 from chat.actions import conversations
 from chat.models import Message
@@ -39,6 +40,13 @@ def quick_flush():
     """Django would write all permissions again after each test. Only superusers have any."""
     post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
     post_migrate.disconnect(create_contenttypes)
+
+
+@pytest.fixture(autouse=True)
+def default_language():
+    """A request in another language leaves that active in the test's thread."""
+    yield
+    translation.deactivate()
 
 
 @pytest.fixture

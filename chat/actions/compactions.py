@@ -89,7 +89,7 @@ def _just_compacted(state: ContextState) -> bool:
     latest, entries = state.compaction, state.transcript.entries
     if not latest or not entries or latest.trigger != Compaction.Trigger.USER:
         return False
-    return latest.shown_after == entries[-1].depth and state.size < state.budget.target
+    return latest.shown_after == entries[-1].depth and state.size < state.budget.prepare_at
 
 
 def can_undo(compaction: Compaction) -> bool:
@@ -97,7 +97,7 @@ def can_undo(compaction: Compaction) -> bool:
     conversation = compaction.conversation
     if compaction.tokens_before > connections.resolve(conversation).window:
         return False  # This spares measuring a long chat from its start.
-    return not transcripts.under(conversation, _before_latest(conversation)).due
+    return not transcripts.under(conversation, _before_latest(conversation), exact=False).due
 
 
 def undo(compaction: Compaction) -> None:

@@ -48,11 +48,8 @@ def joined(passages: Iterable[Recalled]) -> Iterator[Recalled]:
 def _heading(passage: Recalled) -> str:
     if passage.version_id:
         return f"Document: {passage.source} ({passage.label})"
-    if passage.at:
-        return f"{passage.at:%Y-%m-%d}"
-    return (
-        f"File: {passage.source} ({passage.label})" if passage.label else f"File: {passage.source}"
-    )
+    heading = f"{passage.at:%Y-%m-%d}" if passage.at else f"File: {passage.source}"
+    return f"{heading} ({passage.label})" if passage.label else heading
 
 
 def _quotation(parts: list[Recalled]) -> str:

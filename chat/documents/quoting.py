@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from django.utils import timezone
+
 from chat.context.values import Recalled
 from chat.documents import fitting
 from chat.documents.history import History
@@ -109,7 +111,7 @@ def _whole(wanted: Wanted, message: Spoken) -> Recalled:
         wanted.start + len(text),
         message.id,
         message.role,
-        message.at,
+        timezone.localtime(message.at),
         source=wanted.name,
         version_id=wanted.version_id,
         label=wanted.label,

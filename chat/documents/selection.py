@@ -33,6 +33,7 @@ class Selection:
 
     passages: tuple[Recalled, ...] = ()
     superseded: tuple[tuple[int, int, int], ...] = ()  # message id, start, end
+    is_subject: bool = False  # the turn is about one of them, which is not merely kept
 
 
 def kept_room(budget: Budget) -> int:
@@ -82,7 +83,9 @@ def for_turn(
     looking_back = [history for history, versions in asked if len(versions) > 1]
     current_only = [each for each in known.values() if each not in looking_back]
     return Selection(
-        quote(wanted, question, room, kept_room(budget)), _superseded(current_only, odds, question)
+        quote(wanted, question, room, kept_room(budget)),
+        _superseded(current_only, odds, question),
+        is_subject=any(not each.kept for each in wanted),
     )
 
 

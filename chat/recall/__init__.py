@@ -3,8 +3,8 @@
 from chat.recall.carrying import recollect
 from chat.recall.finding import search
 from chat.recall.indexing import embed_chat, forget, forget_all, index, index_chat, resume, warm
+from chat.recall.origins import origin_of
 from chat.recall.quoting import quote, recollections
-from chat.recall.scope import origin_of
 
 __all__ = [
     "embed_chat",

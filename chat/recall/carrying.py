@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import partial
 
-from chat.context.budget import ORDINARY_RECALL, Budget
+from chat.context.budget import Budget
 from chat.context.values import Recalled, Recollection, Transcript
 from chat.models import Conversation
 from chat.recall.finding import Found, find, size_of, within
@@ -27,17 +28,22 @@ def recollect(
     found = find(conversation, transcript, budget, free, sure=further)
     new = partial(_new, found, transcript.entries[-2].text)
     added = new(carried.values(), free)
+    if _outdates(found, carried.values()):
+        return {question: new((), free)}
     if added.tokens <= left:
         return {**carried, question: added}
-    # To drop what is carried makes the server read the kept turns again. A little is not worth it.
-    optional = not further and not any(each in found.documents for each in added.passages)
-    if (
-        optional
-        and left >= 0
-        and (added.tokens <= ORDINARY_RECALL or left >= added.tokens * 3 // 4)
-    ):
-        return {**carried, question: new(carried.values(), left)}
-    return {question: new((), free)}
+    # Dropping what is carried makes the server read the kept turns again. A guess is not worth it.
+    if found.looks_back or left < 0 or any(each in found.documents for each in added.passages):
+        return {question: new((), free)}
+    return {**carried, question: replace(new(carried.values(), left), cut_short=True)}
+
+
+def _outdates(found: Found, carried: Iterable[Recollection]) -> bool:
+    """Whether a document that the turn needs is above in another version."""
+    names = {each.source for each in found.documents if each.version_id}
+    versions = {each.version_id for each in found.documents}
+    above = (passage for each in carried for passage in each.passages if passage.version_id)
+    return any(each.source in names and each.version_id not in versions for each in above)
 
 
 def _new(found: Found, question: str, carried: Iterable[Recollection], room: int) -> Recollection:

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from chat import documents
 from chat.context import recalled
-from chat.context.budget import UNSURE, Budget
+from chat.context.budget import LOOKS_BACK, UNSURE, Budget
 from chat.context.values import Cutoffs, Entry, Recalled, Reference, Transcript
 from chat.models import Conversation
 from chat.recall import scope as scopes
@@ -39,6 +39,7 @@ class Found:
     passages: tuple[Recalled, ...] = ()  # the best first
     unsent_files: tuple[int, ...] = ()
     cut_short: bool = False
+    looks_back: bool = False
 
 
 def find(
@@ -68,8 +69,10 @@ def find(
     days = question.days_ago + (question.periods if not question.has_subject else ())
     named_days = scope.said_during(days if question.asks or question.about_past else ())
     likelihood = 1.0 if sure else likelihood_of(scope, readings, earlier, asked, named_days)
-    # An order about a document needs little else, unless it names a day or the whole chat.
-    if selection.passages and "?" not in asked.text and likelihood < 1:
+    only_an_order = not (question.about_past or {"?", "？"} & set(asked.text))
+    if (
+        selection.is_subject and only_an_order and likelihood < 1
+    ):  # It needs little but its document.
         likelihood = min(likelihood, UNSURE)
     wanted = room = free - size_of(selection.passages)
     if not sure:
@@ -85,7 +88,9 @@ def find(
         allowed = scope.old & ~scope.within([*selection.superseded, *sent])
         passages = _passages(Search(scope.index, allowed, readings, boosts, sure), room)
     cut_short = room < wanted and room - size_of(passages) < max(room // 4, USUAL_PASSAGE)
-    return Found(selection.passages, passages, _unsent(scope, question), cut_short)
+    return Found(
+        selection.passages, passages, _unsent(scope, question), cut_short, likelihood >= LOOKS_BACK
+    )
 
 
 def search(conversation: Conversation, query: str, room: int) -> tuple[Recalled, ...]:
@@ -104,7 +109,7 @@ def size_of(passages: Sequence[Recalled]) -> int:
 def within(best_first: Sequence[Recalled], room: int) -> tuple[tuple[Recalled, ...], int]:
     """The first of these passages that `room` holds as rendered, and their size."""
     passages = list(best_first)
-    while (size := size_of(passages)) > room:
+    while (size := size_of(passages)) > max(room, 0):
         while size > room and passages:
             size -= tokens.count(passages.pop().text) + LABELS.source
     return tuple(passages), size

@@ -11,6 +11,7 @@ from django.db.models import F, Sum
 from chat import connections, documents
 from chat.models import Conversation, Message
 from chat.models.spoken import spoken
+from chat.recall.origins import origin_of, origins
 from chat.runtime.background import task
 from knowledge.models import File, KnowledgeBase
 from knowledge.search import embedding, index_file
@@ -84,8 +85,9 @@ def warm(conversation: Conversation) -> None:
     if not _recalls(conversation):
         return
     base = conversation.knowledge
-    if not is_loaded(base):
-        threading.Thread(target=_load, args=[base], daemon=True).start()
+    for each in (base, *(origin.conversation.knowledge for origin in origins(conversation))):
+        if not is_loaded(each):
+            threading.Thread(target=_load, args=[each], daemon=True).start()
     embedding.at_hand()
     if _lacks_vectors(base):
         index_chat.delay_on_commit(str(conversation.pk))
@@ -174,7 +176,7 @@ def _texts(ids: Collection[int]) -> dict[int, str]:
 def _recalls(conversation: Conversation) -> bool:
     summarised = conversation.compactions.filter(summary_reach__gt=0)
     searched = File.objects.filter(base=conversation.knowledge_id, searched=True)
-    return summarised.exists() or searched.exists()
+    return summarised.exists() or searched.exists() or origin_of(conversation) is not None
 
 
 def _will_recall(conversation: Conversation) -> bool:

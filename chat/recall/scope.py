@@ -1,6 +1,6 @@
 """What a chat may recall from: its branch, its searched files, and the chats that it continues."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
@@ -12,12 +12,12 @@ from django.utils import timezone
 from chat.context.values import Cutoffs, FileUse
 from chat.models import Conversation, Message
 from chat.recall.indexing import caught_up
+from chat.recall.origins import origins
 from knowledge.search.index import Index, Mask
 from knowledge.search.loading import index_of
 from knowledge.search.periods import Period
 
 END = 2**31 - 1  # a depth past every message
-MOST_EARLIER_CHATS = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +37,7 @@ class Scope:
         index, ids = self.index, list[int]()
         for first, last in periods:
             near = (index["day"] >= first.toordinal() - 1) & (index["day"] <= last.toordinal() + 1)
-            if len(candidates := index["source"][self.old & near]):
+            if len(candidates := index["source"][self.old & near & (index["source"] > 0)]):
                 start, end = (_midnight(first), _midnight(last + timedelta(1)))
                 ids += Message.objects.filter(
                     conversation__in=self.chats,
@@ -74,7 +74,7 @@ def of(conversation: Conversation, cutoffs: Cutoffs, *, before: int, asked_at: i
     covered = index["rank"] < cutoffs.summary
     old, kept = (branch & covered) | np.isin(index["file"], searched), branch & ~covered
     chats, size = [conversation], len(index)
-    for origin in _origins(conversation):
+    for origin in origins(conversation):
         earlier = index_of(caught_up(origin.conversation, origin.pk + 1))
         index = Index(earlier.blocks + index.blocks)
         old = np.concatenate([_path_to(origin, earlier), old])
@@ -90,23 +90,6 @@ def of(conversation: Conversation, cutoffs: Cutoffs, *, before: int, asked_at: i
         embedded={each.embedding_model for each in bases if each.last_embedded}
         == {settings.EMBEDDING_MODEL},
     )
-
-
-def origin_of(conversation: Conversation) -> Message | None:
-    """If the chat continues another, the last message that its opening summary covers."""
-    opening = conversation.branch().filter(depth=0, carries_summary=True)
-    if not (pk := opening.values_list("origin", flat=True).first()):
-        return None
-    return Message.objects.select_related("conversation__knowledge").filter(pk=pk).first()
-
-
-def _origins(conversation: Conversation) -> Iterator[Message]:
-    """The origin of this chat, then that of the chat before it, and so on."""
-    for _ in range(MOST_EARLIER_CHATS):
-        if not (origin := origin_of(conversation)):
-            return
-        yield origin
-        conversation = origin.conversation
 
 
 def _path_to(origin: Message, index: Index) -> Mask:

@@ -126,7 +126,8 @@ def _summary_on_its_way(conversation: Conversation) -> bool:
 
 def _build(conversation: Conversation, state: ContextState, terms: Terms) -> Prepared:
     """Add what the question recalls, and assemble the request."""
-    budget, free = state.budget, state.budget.room - state.size
+    # After an overflow, a request may be past the room and still be worth sending.
+    budget, free = state.budget, max(state.budget.room - state.size, 0)
     found = recall.recollect(
         conversation, state.transcript, budget, free, further=terms.looks_further
     )

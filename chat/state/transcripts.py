@@ -75,8 +75,12 @@ def under(
     words: bool = False,
     reply: Message | None = None,
     limit: Limit | None = None,
+    exact: bool = True,
 ) -> ContextState:
-    """Where the chat would stand if `compaction` were the one in force."""
+    """Where the chat would stand if `compaction` were the one in force.
+
+    Unless `exact`, a size that is past the room is not counted to its end.
+    """
     profile = connections.resolve(conversation)
     cutoffs_ = compaction.cutoffs if compaction else Cutoffs()
     summary = compaction.summary if compaction else None
@@ -95,7 +99,7 @@ def under(
         cutoffs_,
         RenderedSummary(summary.text, summary.tokens, summary.pk) if summary else None,
         open=is_open,
-        unread=loader.unread(before=entries[0].depth) if entries else 0,
+        unread=loader.unread(before=entries[0].depth) if entries and exact else 0,
         zone=conversation.zone.key,
     )
     if receipt := recollections.last_receipt(transcript):

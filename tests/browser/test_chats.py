@@ -88,7 +88,7 @@ def test_the_nudge_explains_itself_and_compacts(page, chat):
     nudge = visit(page, chat).locator("#nudge")
     expect(nudge).to_contain_text("% full")
     page.locator("#meter > button").click()
-    expect(page.locator("#meter dt")).to_have_count(5)
+    expect(page.locator("#meter dt")).to_have_count(6)
     page.keyboard.press("Escape")
     button(nudge, "Compact now").click()
     expect(page.locator(".marker")).to_be_in_viewport()

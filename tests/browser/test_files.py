@@ -90,7 +90,7 @@ def test_a_file_too_large_is_searched_instead(page, box, model):
     choose(page, ("almanac.pdf", samples.pdf(*pages)))
     notice = page.locator("#staged").get_by_role("alert")
     expect(notice).to_contain_text(re.compile(r"takes [\d,]+ tokens, and there is room for [\d,]+"))
-    expect(group(page, "Attached files")).not_to_contain_text("almanac.pdf")
+    expect(group(page, "Attached files")).to_be_hidden()
     expect(box).to_have_value("My draft")
 
     notice.get_by_role("button", name="Search it instead").click()

@@ -86,7 +86,10 @@ def test_chats_that_were_only_opened_are_not_listed(client, chat):
 
 def test_a_reply_shows_its_request(client, lived, model):
     page = html.unescape(shown(client, lived.branch().last()))
-    assert all(message["content"] in page for message in model.requests[-1].messages)
+    paragraphs = (
+        part for each in model.requests[-1].messages for part in each["content"].split("\n\n")
+    )
+    assert all(paragraph in page for paragraph in paragraphs)
 
 
 def test_tokens_used_are_what_the_server_counted_summaries_included(client, lived, model):

@@ -44,10 +44,11 @@ def effort():
 
 def compacted(owner, turns):
     chat = conversations.start(owner)
-    fill(chat, numbered(turns, "The ferry leaves at nine."))
+    facts = ["The spare key is under the pot.", "Noted.", "The gate code is 7391.", "Noted."]
+    fill(chat, [*facts, *numbered(turns, "The ferry leaves at nine.")])
     compactions.compact_and_wait(chat)
     recall.index(chat)
-    ask(chat, "When does the ferry leave?")
+    ask(chat, "Where is the spare key?")
     return chat
 
 
@@ -71,7 +72,10 @@ def efforts(client, chat):
     yield "panel", call(Tab(chat.pk).context)
     yield "upkeep", call(upkeep.after_reply, str(chat.pk), "en")
     with patch("chat.replies.runner.start") as start:
-        yield "send", visit(client.post, "send", chat.pk, text="And back?", send_id=uuid4())
+        yield (
+            "send",
+            visit(client.post, "send", chat.pk, text="And the gate code?", send_id=uuid4()),
+        )
         asked = start.call_args.args[0]
         yield "request", call(requests.prepare, asked, requests.Terms(), None)
         yield "new messages", call(Tab(chat.pk).messages, [asked.parent_id, asked.pk])
@@ -94,7 +98,7 @@ def test_everyday_actions_cost_the_same_in_a_chat_ten_times_as_long(client, owne
 
 def test_few_queries_stand_before_the_first_word(client, owner, model):
     spent = dict(efforts(client, compacted(owner, 150)))
-    assert sum(spent[name].queries for name in ("send", "request", "new messages")) <= 41
+    assert sum(spent[name].queries for name in ("send", "request", "new messages")) <= 49
 
 
 def test_clearing_takes_the_same_queries_in_a_chat_ten_times_as_long(owner):

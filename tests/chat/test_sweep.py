@@ -1,7 +1,7 @@
 from kombu.exceptions import OperationalError
 
 from chat import tasks
-from chat.actions import files
+from chat.actions import reading
 from chat.compaction import summary_jobs
 from chat.runtime.background import Backoff
 from knowledge import erasure
@@ -26,7 +26,7 @@ def test_work_that_no_worker_takes_is_enqueued_less_and_less_often(chat, monkeyp
         enqueued.append(sweep)
 
     chat.knowledge.files.create(name="notes.txt", size=1, sha256="0")
-    monkeypatch.setattr(files.read_file, "delay", delay)
+    monkeypatch.setattr(reading.read_file, "delay", delay)
     backoff, enqueued = Backoff(), []
     for sweep in range(40):  # noqa: B007
         with backoff.sweeping():

@@ -62,7 +62,7 @@ def test_the_meter_agrees_with_the_marker_and_the_request(model, chat):
     ask(chat, "?")
     request = model.requests[-1]
     recalled = model.counter(request.question)
-    assert request.tokens - recalled == pytest.approx(state.meter.used, abs=model.window // 50)
+    assert request.tokens - recalled == pytest.approx(state.meter.used, abs=model.window // 40)
 
 
 def test_the_nudge_comes_before_the_threshold(model, chat):

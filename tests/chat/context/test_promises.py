@@ -172,5 +172,7 @@ def test_between_compactions_a_request_begins_with_the_one_before(script):
     for turn in script:
         for request in chat.play(*turn):
             if chat.transcript.cutoffs == cutoffs:
-                assert request.messages[: len(earlier)] == earlier
+                *same, last = request.messages[: len(earlier)]
+                assert tuple(same) == earlier[:-1]
+                assert last.text.startswith(earlier[-1].text)  # After no answer, the next joins it.
             earlier, cutoffs = request.messages, chat.transcript.cutoffs

@@ -9,7 +9,7 @@ from chat import recall
 from chat.actions import compactions, conversations, erasure, messages
 from chat.context.recalled import render
 from tests.support.histories import history, prose
-from tests.support.recalling import find, say, small_talk
+from tests.support.recalling import attach, find, say, small_talk
 from tests.support.talking import ask, settle
 
 
@@ -120,3 +120,9 @@ def test_erasure_in_the_chat_before_reaches_what_was_recalled(model, long_chat, 
     erase(long_chat)
     ask(continued, "Remind me again, what is the locker code?")
     assert "7731" not in model.requests[-1].text
+
+
+def test_the_first_day_of_the_calendar_is_no_trouble(chat):
+    attach(say(chat, "Here it is.", "Thanks.")[0], "log.txt", ["Nothing."], searched=True)
+    with timezone.override("Asia/Tokyo"):
+        assert sent(chat, "What is 0001-01-01?") == ""

@@ -133,3 +133,10 @@ def test_old_images_go_when_there_are_too_many_bytes_and_reach_no_summariser(mod
     history(chat, 5)
     assert compactions.compact_and_wait(chat).summary.written
     assert not any(m["images"] for request in model.summaries for m in request.messages)
+
+
+def test_a_resend_that_is_still_past_the_lowered_room_goes_without_recall(model, chat):
+    model.resize(16_000)
+    history(chat, 6)
+    model.script(Error(400, NO_FIGURES), "Done.")
+    assert ask(chat, prose(2_500)).text == "Done."

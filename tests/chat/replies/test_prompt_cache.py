@@ -7,10 +7,12 @@ import pytest
 from django.utils import timezone
 
 from chat import recall
-from chat.actions import compactions, conversations, erasure, files, messages
+from chat.actions import compactions, conversations, documents, erasure, files, messages
 from chat.replies import receipts
 from chat.state import transcripts
+from knowledge import tokens
 from tests.scripted import Reply
+from tests.support import drafting
 from tests.support.histories import history, say
 from tests.support.talking import ask, settle
 
@@ -114,3 +116,33 @@ def test_each_day_opens_with_its_date_and_the_last_is_today_where_the_user_is(mo
             f"[Today is {today:%A, %Y-%m-%d}.]\n\nThird.",
         ]
         assert said[3:] in ([], ["Third."])
+
+
+def test_a_version_that_is_no_longer_current_leaves_the_request(model, owner):
+    model.resize(16_000)
+    chat = conversations.start(owner)
+    drafting.revise(chat, 1, 2)
+    drafting.bury(chat)
+    ask(chat, "Show me tides.py")
+    assert drafting.script(2) in model.requests[-1].text
+    documents.mark_current(drafting.found(chat)["tides.py"].versions[0])
+    ask(chat, "Add a docstring to tides.py")
+    assert drafting.script(1) in model.requests[-1].text
+    assert drafting.script(2) not in model.requests[-1].text
+
+
+def test_the_model_is_told_that_a_message_was_sent_along(model, chat):
+    documents.stage_message(chat.branch()[0])
+    ask(chat, "Thanks!")
+    assert f"(message 1, which the user sends along)\nUser: {CODE}" in model.requests[-1].question
+
+
+def test_a_kept_document_takes_nothing_from_a_look_back(model, owner):
+    model.resize(16_000)
+    chat = conversations.start(owner)
+    drafting.revise(chat, 1)
+    history(chat, 40)
+    drafting.bury(chat)
+    documents.keep(chat.documents.get())
+    ask(chat, "Remind me what I said about the orchard and the lantern")
+    assert tokens.count(model.requests[-1].question) > 3_000

@@ -7,7 +7,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from chat import tasks
+from chat import recall, tasks
 from chat.actions import compactions, files, messages
 from chat.context import wording
 from chat.models import Message
@@ -203,11 +203,13 @@ def test_counts_are_within_five_percent_after_three_replies(model, chat, sentenc
 
 def test_a_turn_makes_the_same_queries_in_a_chat_ten_times_as_long(model, chat):
     counts = []
+    history(chat, [("The spare key is under the blue pot.", "Noted.")])
     for turns in (40, 360):
         history(chat, turns)
         compactions.compact_and_wait(chat)
-        ask(chat, "Where is the ferry?")
-        reply = history(chat, [("Where is the ferry?", "")])
+        recall.index(chat)
+        ask(chat, "Thanks!")
+        reply = history(chat, [("Where is the spare key?", "")])
         Message.objects.filter(pk=reply.pk).update(status="running")
         prepare(reply, Terms(), None)  # Recall's index is loaded once.
         with CaptureQueriesContext(connection) as queries:
