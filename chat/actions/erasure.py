@@ -10,7 +10,7 @@ from django.db.models import F, Q, QuerySet
 from chat import recall, tools
 from chat.actions import files, messages
 from chat.compaction import erasing
-from chat.models import Attachment, CarriedSummary, Conversation, Message, Pin, SummaryJob
+from chat.models import Attachment, CarriedSummary, Conversation, Message, Pin, SummaryJob, ToolCall
 from chat.models.locking import changing
 from chat.models.messages import version_ids
 from chat.models.spoken import spoken
@@ -43,7 +43,7 @@ def _forget(run: Sequence[Message]) -> None:
         messages.stop_replies(conversation, answers)
         _erase_attachments(conversation, ids)
         conversation.tool_calls.filter(message__in=ids).delete()
-        tools.erase(conversation.tool_calls.filter(messages__in=ids), ERASED_RESULT)
+        _erase_results(ToolCall.objects.filter(messages__in=ids))
         versions.update(
             status=Message.Status.FORGOTTEN,
             text="",
@@ -80,6 +80,9 @@ def clear(conversation: Conversation) -> None:
         _erase_copies(conversation, Q())
         Message.objects.filter(origin__conversation=conversation).update(origin=None)
         _erase_pins(Pin.objects.filter(source__conversation=conversation))
+        quoting = ToolCall.objects.filter(messages__conversation=conversation)
+        _erase_results(quoting.exclude(conversation=conversation))
+        ToolCall.messages.through.objects.filter(message__conversation=conversation).delete()
         recall.forget_all(conversation)
         SummaryJob.objects.filter(conversation=conversation).delete()
         for rows in (
@@ -127,6 +130,13 @@ def _erase_attachments(conversation: Conversation, ids: list[int]) -> None:
     for file in File.objects.outlines().filter(pk__in=carried).exclude(pk__in=elsewhere):
         files.delete(file)
     attachments.delete()
+
+
+def _erase_results(calls: QuerySet[ToolCall]) -> None:
+    """Erase tool results, and update their chats, which may be continuations of this one."""
+    for conversation_id in set(calls.values_list("conversation", flat=True)):
+        events.chat_changed(conversation_id)
+    tools.erase(calls.distinct(), ERASED_RESULT)
 
 
 def _erase_pins(pins: QuerySet[Pin]) -> None:

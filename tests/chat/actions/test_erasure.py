@@ -78,6 +78,23 @@ def test_delete_leaves_no_trace(chat, question):
     assert not Conversation.objects.filter(pk=chat.pk).exists()
 
 
+@pytest.mark.parametrize("erase", ["forget", "clear", "delete"])
+def test_erasure_reaches_what_a_continued_chat_searched_for(model, chat, erase):
+    question = ask(chat, f"The key is under the {SECRET} tank.").parent
+    history(chat, 10)
+    compactions.compact_and_wait(chat)
+    continued = conversations.continue_in_new_chat(chat)
+    model.script(Reply(calls=[("search_chat", {"query": "key tank"})]), "Found it.")
+    ask(continued, "Search for it.")
+    assert SECRET in model.requests[-1].messages[-1]["content"]
+
+    getattr(erasure, erase)(question if erase == "forget" else chat)
+
+    assert traces(SECRET) == set()
+    ask(continued, "Where is the key?")
+    assert SECRET not in str(model.requests[-1].body)
+
+
 def test_what_a_reader_kept_on_the_disk_goes_with_the_next_sweep(model, chat):
     ask(chat, SECRET)
     with closing(connection.copy()) as reader, reader.cursor() as cursor:
