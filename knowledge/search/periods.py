@@ -91,9 +91,8 @@ def absolute(text: str, today: date) -> Iterator[Period]:
             named.append((year, _MONTHS[month], before or after))
     for given_year, month, day in named:
         with suppress(ValueError):  # Not every number beside a month is a day.
-            first = date(
-                int(given_year or today.year - (month > today.month)), month, int(day or 1)
-            )
+            to_come = (month, int(day or 1)) > (today.month, today.day)
+            first = date(int(given_year or today.year - to_come), month, int(day or 1))
             yield (first, first) if day else _month_of(first)
 
 

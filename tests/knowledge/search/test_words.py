@@ -63,6 +63,8 @@ def test_passages_end_with_a_sentence():
         ("el 3 de mayo de 2023", date(2023, 5, 3), date(2023, 5, 3)),
         ("2024年2月", date(2024, 2, 1), date(2024, 2, 29)),
         ("back in November", date(2024, 11, 1), date(2024, 11, 30)),
+        ("on 25 June", date(2024, 6, 25), date(2024, 6, 25)),
+        ("on 10 June", date(2025, 6, 10), date(2025, 6, 10)),
     ],
 )
 def test_a_question_may_name_a_date(text, first, last):
