@@ -138,6 +138,17 @@ class Message(Leased):
         """This message with its edits or regenerations, oldest first."""
         return Message.objects.filter(pk__in=version_ids([self])[self.pk]).order_by("pk")
 
+    def path_aside(self, start: int = 0) -> list[int]:
+        """The ids of this message and its ancestors, back to the current branch or to `start`."""
+        span = self.conversation.messages.filter(depth__range=(start, self.depth))
+        parents = dict(span.filter(on_branch=False).values_list("pk", "parent"))
+        path: list[int] = []
+        pk: int | None = self.pk
+        while pk and pk in parents:
+            path.append(pk)
+            pk = parents[pk]
+        return path
+
 
 def version_ids(messages: Collection[Message]) -> dict[int, list[int]]:
     """Map each message's id to the ids of its versions, oldest first: same parent, same role."""

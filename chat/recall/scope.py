@@ -95,12 +95,7 @@ def of(conversation: Conversation, cutoffs: Cutoffs, *, before: int, asked_at: i
 def _path_to(origin: Message, index: Index) -> Mask:
     """The passages of the messages up to `origin`, whichever branch its chat shows now."""
     messages = origin.conversation.messages.filter(depth__lte=origin.depth)
-    parents = dict(messages.filter(on_branch=False).values_list("pk", "parent"))
-    path: list[int] = []
-    pk: int | None = origin.pk
-    while pk and pk in parents:
-        path.append(pk)
-        pk = parents[pk]
+    path = origin.path_aside()
     shown = _messages(index, messages.filter(on_branch=False))
     return (shown & (index["rank"] <= origin.depth - len(path))) | np.isin(index["source"], path)
 

@@ -150,12 +150,7 @@ def _recollections(reply: Message, receipt: Receipt) -> dict[int, Recollection]:
 
 def _path_to(reply: Message, start: int) -> QuerySet[Message]:
     span = reply.conversation.messages.filter(depth__range=(start, reply.depth))
-    parents = dict(span.filter(on_branch=False).values_list("pk", "parent"))
-    aside: list[int] = []
-    pk: int | None = reply.pk
-    while pk and pk in parents:
-        aside.append(pk)
-        pk = parents[pk]
+    aside = reply.path_aside(start)
     return span.filter(pk__in=aside) | span.filter(
         on_branch=True, depth__lte=reply.depth - len(aside)
     )
