@@ -11,6 +11,7 @@ import subprocess
 import sys
 from base64 import b64decode
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -28,6 +29,7 @@ ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OPENCV_FOR_THREADS_NUM": "1"}
 EXCEPTION = re.compile(r"^[\w.]+(?:Error|Exception)\b", re.MULTILINE)
 PAGE_SECONDS = 120
 QUERY_SECONDS = 10
+WAITS = 30  # into which a job's time is divided
 
 
 def read_apart(name: str, data: bytes, hints: Hints | None = None) -> Reading:
@@ -56,28 +58,44 @@ def query_apart(sql: str, tables: Sequence[Mapping[str, Any]]) -> dict[str, str]
 
 
 def _run(job: str, seconds: float, data: bytes, **arguments: object) -> Any:
-    try:
-        child = subprocess.run(
-            [sys.executable, "-m", "knowledge.reading"],
-            input=json.dumps([job, int(seconds) + 1, arguments]).encode() + b"\n" + data,
-            capture_output=True,
-            cwd=ROOT,
-            env={key: os.environ[key] for key in INHERITED if key in os.environ} | ONE_THREAD,
-            timeout=seconds,
-            start_new_session=True,  # Ctrl+C on the server must not pass for a bad file.
-        )
-    except subprocess.TimeoutExpired:
-        raise Unreadable(Problem.TOO_SLOW) from None
+    order = json.dumps([job, int(seconds) + 1, arguments]).encode()
+    with subprocess.Popen(
+        [sys.executable, "-m", "knowledge.reading"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        cwd=ROOT,
+        env={key: os.environ[key] for key in INHERITED if key in os.environ} | ONE_THREAD,
+        start_new_session=True,  # Ctrl+C on the server must not pass for a bad file.
+    ) as child:
+        output, errors = _communicate(child, order + b"\n" + data, seconds)
     if child.returncode:
         # Only the exception's name, since its message may quote the file.
-        raised = EXCEPTION.findall(child.stderr.decode(errors="replace"))
+        raised = EXCEPTION.findall(errors.decode(errors="replace"))
         logger.warning("A reader ended with status %d %s", child.returncode, raised[-1:])
         # Native code that runs out of memory is ended by a signal.
         raise Unreadable(Problem.TOO_COMPLEX if child.returncode < 0 else Problem.CORRUPT)
-    outcome = json.loads(child.stdout)
+    outcome = json.loads(output)
     if "problem" in outcome:
         raise Unreadable(Problem(outcome["problem"]))
     return outcome["result"]
+
+
+def _communicate(
+    child: subprocess.Popen[bytes], data: bytes, seconds: float
+) -> tuple[bytes, bytes]:
+    """Send `data` and return the child's output and errors, or kill it after `seconds`.
+
+    The time passes in short waits, so that a stall of this process uses up only one of them.
+    """
+    with ThreadPoolExecutor(1) as threads:
+        exchange = threads.submit(child.communicate, data)
+        try:
+            if not any(wait([exchange], seconds / WAITS).done for _ in range(WAITS)):
+                raise Unreadable(Problem.TOO_SLOW)
+        finally:
+            child.kill()
+    return exchange.result()
 
 
 def _table(fields: dict[str, Any]) -> Table:

@@ -218,6 +218,11 @@ class TestTheChildProcess:
         with pytest.raises(Unreadable, match=Problem.TOO_SLOW):
             process.read_apart("slow.txt", b"words")
 
+    def test_a_stall_of_the_server_does_not_use_up_its_time(self, monkeypatch):
+        wait, stalls = process.wait, iter([0])  # A wait that spans a stall ends with nothing done.
+        monkeypatch.setattr(process, "wait", lambda jobs, most: wait(jobs, next(stalls, most)))
+        assert process.read_apart("notes.txt", b"words").text.strip() == "words"
+
     @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enforces the cap.")
     def test_its_memory_is_capped(self):
         script = (
