@@ -8,6 +8,8 @@ from benchmarks.texts import prose
 from tests.scripted import Reply, ScriptedModel
 
 PACE = 0.03
+# Chats say this and summaries repeat it, since a note that its chat does not bear out is dropped.
+FACT = "A note begins and ends here with the ferry that carries bicycles, apples and timber."
 
 
 def halves(question):
@@ -51,7 +53,7 @@ class Model(ScriptedModel):
     def _summarise(self, request):
         # In letters, since a number that the chat does not have would not pass the checks.
         serial = "".join("bcdfghjklm"[int(digit)] for digit in str(next(self._serials)))
-        first, rest = f"- Note {serial} begins", f" here, {prose(12, serial)} Note {serial} ends."
+        first, rest = f"- Note {serial} begins", f" here. {FACT} Note {serial} ends."
         if then := _plot(self.summary_plots, request.question):
             return Reply(first, then=then)
         secrets = " ".join(re.findall(r"secret\w+", request.question)[:1])

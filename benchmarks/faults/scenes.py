@@ -14,7 +14,7 @@ from uuid import uuid4
 
 import httpx
 
-from benchmarks.faults.model import answer_to, halves
+from benchmarks.faults.model import FACT, answer_to, halves
 from benchmarks.texts import prose
 from tests.support.services import program
 
@@ -71,7 +71,7 @@ class Scene(AsyncExitStack):
     async def talk(self, turns, about=""):
         for _ in range(turns):
             depth = max(self.tab.replies, default=-1) + 2
-            await self.say(f"{about} {prose(250, self.word())} {self.question()}")
+            await self.say(f"{about} {prose(250, self.word())} {FACT} {self.question()}")
             reply = await self.tab.ended(depth)
             assert reply.status == "done", reply.html
 
@@ -150,7 +150,8 @@ class Summarising(Scene):
     async def check(self):
         chat = await eventually(self._compacted)
         assert len(chat["compactions"]) == 1, "the chat was shortened twice"
-        assert [each["written"] for each in chat["summaries"]] == [self.written], "wrong summary"
+        written = [each["written"] for each in chat["summaries"]]
+        assert written == [self.written], f"wrong summary: {chat['compactions'][0]['failure']}"
         assert len(chat["pieces"]) == self.written, "a piece was stored twice, or half-written"
         await self.talk(1)
         sent = [each.text for each in self.site.model.requests if self.topic in each.text][-1]
