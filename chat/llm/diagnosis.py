@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from chat.llm.errors import Rejected
+from chat.llm.transport import ERROR_CHARACTERS
 
 SMALLEST_WINDOW = 512
 LARGEST_WINDOW = 100_000_000
@@ -60,10 +61,11 @@ OVER_SIZE = _any(
 )
 OVER_IMAGES = _any(
     r"too (?:many images|much media)|number of images.{0,20}exceed|\d images.{0,20}exceed",
-    r"(?:at most|up to|max\w*(?: of)?) \d+ image|many-image requests",
+    r"(?:at most|up to|max\w{0,30}(?: of)?) \d+ image|many-image requests",
 )
 IMAGE_LIMIT = _any(
-    r"\d(?: images)? > #|(?:at most|up to|max\w*(?: allowed)?(?: number)?(?: of| is)?):? #"
+    r"\d(?: images)? > #",
+    r"(?:at most|up to|max\w{0,30}(?: allowed)?(?: number)?(?: of| is)?):? #",
 )
 MANY_IMAGES = 20  # Past this many, Anthropic takes only small ones.
 SCHEMA = _any(
@@ -75,9 +77,9 @@ CROWDED = _any(r"context size has been exceeded|failed to find free space in the
 OUTPUT_CAP = _any(
     r"at most # (?:completion|output) tokens",
     r"> #, which is the maximum allowed number of output",
-    r"max\w*tokens.{0,60}?(?:less than or equal to|at most|not exceed|<=|up to|limit of) `?#",
-    r"max\w*tokens.{0,60}?(?:\[1, ?|between 1 and |from 1 .{0,12}to )#",
-    r"max\w*tokens\W+(?:\d+\W+)?(?:is |value is )?too (?:large|high|big)",
+    r"max\w{0,30}tokens.{0,60}?(?:less than or equal to|at most|not exceed|<=|up to|limit of) `?#",
+    r"max\w{0,30}tokens.{0,60}?(?:\[1, ?|between 1 and |from 1 .{0,12}to )#",
+    r"max\w{0,30}tokens\W+(?:\d+\W+)?(?:is |value is )?too (?:large|high|big)",
     r"maximum tokens you requested exceeds the model limit of #",
 )
 OVERFLOW = _any(
@@ -96,7 +98,8 @@ OVERFLOW = _any(
 )
 WINDOW = _any(
     r"n_ctx\W{1,3}#",
-    r"(?:context|max\w* (?:allowed )?\w+) (?:length|size|window|limit)(?: is| of)?(?: only)? \(?#",
+    r"(?:context|max\w{0,30} (?:allowed )?\w+) (?:length|size|window|limit)"
+    r"(?: is| of)?(?: only)? \(?#",
     r"> # maximum|\+ \d+ > #|# maximum context length|tokens allowed \(?#|must be <= #",
     r"maximum allowed length \(#|while limit is #|tokens allowed is #",
     r"(?:configured|token) limit(?: of|:) #|max_model_len\W{1,3}#|#.token (?:context|limit)",
@@ -160,8 +163,8 @@ def diagnose(error: Rejected, tools: Sequence[str] = ()) -> Diagnosis:
     """Classify an error. `tools` are the names of those that were sent, in order."""
     fields = list(_fields("message", error.body))
     sayings = [value for name, value in fields if name in SAYINGS]
-    said = sayings[-1] if sayings else ""
-    text = " ".join(f"{name}: {value}" for name, value in fields).lower()
+    said = sayings[-1][:ERROR_CHARACTERS] if sayings else ""
+    text = " ".join(f"{name}: {value}" for name, value in fields)[:ERROR_CHARACTERS].lower()
     # A tool's name says nothing about the error, even if it is `get_rate_limit`.
     named = [name for name in tools if re.search(rf"\b{re.escape(name.lower())}\b", text)]
     for name in named:

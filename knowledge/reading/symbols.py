@@ -59,7 +59,7 @@ def without_private(text: str, font: str | None = None) -> str:
 
 def _table(font: str | None) -> dict[int, str] | None:
     # A PDF names a subset of a font like ABCDEF+Symbol.
-    return _FONTS.get(re.sub(r".*\+|\W", "", font).lower()) if font else None
+    return _FONTS.get(re.sub(r"^.*\+|\W", "", font).lower()) if font else None
 
 
 def _look_up(table: dict[int, str], char: str) -> str:

@@ -18,7 +18,7 @@ from knowledge.reading.packages import (
 from knowledge.reading.values import Caveat, Caveats
 
 SHIFTS = {"superscript": marks.RAISE, "subscript": marks.LOWER}
-PAGE_NUMBER = re.compile(r"\W*(p[aá]g\w*|seite)?\W*\d{1,3}(\W+(\w{2,3}\W+)?\d{1,3})?\W*", re.I)
+PAGE_NUMBER = re.compile(r"\W*+(p[aá]g\w*|seite)?\W*+\d{1,3}(\W+(\w{2,3}\W+)?\d{1,3})?\W*", re.I)
 
 
 def prepare(package: Package) -> Caveats:

@@ -14,6 +14,8 @@ DELIMITERS = "\t;,|"  # The first wins a tie, since commas are also in amounts.
 DECLARATION = re.compile(r'"?sep=(.)"?\n')
 OVERFLOW = "ambiguous, tell the user: rows with a value here have more cells than the header"
 MAX_CELLS = 10_000_000
+AMOUNT = re.compile(r"\W*[\d. ]+(,\d\d?)?\W*")
+LONGEST_AMOUNT = 60  # characters. On a long run of dots, the pattern takes cubic time.
 
 
 def tables(text: str) -> tuple[Table, ...]:
@@ -68,6 +70,6 @@ def _regularity(lines: list[str], delimiter: str) -> int:
     # One column of amounts such as 12,50 has a comma in every line but its header.
     if delimiter == "," and set(widths) == {2} and len(records[0]) == 1:
         halves = (",".join(cells) for cells in records[1:])
-        if all(re.fullmatch(r"\W*[\d. ]+(,\d\d?)?\W*", each) for each in halves):
+        if all(len(each) <= LONGEST_AMOUNT and AMOUNT.fullmatch(each) for each in halves):
             return 0
     return max(widths.values(), default=0)

@@ -158,7 +158,7 @@ def _in_reading_order(glyphs: Glyphs, line: Line) -> Line:
         runs = re.finditer(r"R[^L]*R", classes)
     else:
         units, classes = units[::-1], classes[::-1]
-        runs = re.finditer(r"[LN][LNS ]*L[N]*|L|%?N(?:S?N)*", classes)
+        runs = re.finditer(r"(?:L|N[NS ]{0,200}+(?=L))[LNS ]*LN*|L|%?N(?:S?N)*", classes)
     for run in runs:
         units[slice(*run.span())] = units[slice(*run.span())][::-1]
     return Line([index for index, _ in units], [text for _, text in units])

@@ -28,8 +28,8 @@ BUILT_IN = {
     22: "y-m-d h:mm",
     46: "[h]:mm:ss",
 }
-TOKEN = re.compile(r'"[^"]*"|[\\_*].|\[[^\]]*\]|General|[#0?,.]*[#0?][#0?,.]*|.', re.IGNORECASE)
-DIGITS = re.compile(r"[#0?,.]*[#0?][#0?,.]*")
+DIGITS = re.compile(r"[,.]{0,20}+[#0?][#0?,.]*")
+TOKEN = re.compile(rf'"[^"]*"|[\\_*].|\[[^\[\]]*\]|General|{DIGITS.pattern}|.', re.IGNORECASE)
 HEADER_CODE = re.compile(r'&(?:"[^"]*"|K\w{6}|\d+|.)')
 EPOCHS = {False: datetime.fromisoformat("1899-12-30"), True: datetime.fromisoformat("1904-01-01")}
 PRECISE = Context(prec=400, rounding=ROUND_HALF_UP)

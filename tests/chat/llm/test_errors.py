@@ -6,7 +6,7 @@ import pytest
 
 from chat.llm import ModelError, TooLong
 from chat.llm.values import Backoff, Call, ChatMessage, Image, ToolSchema
-from tests.scripted import Error
+from tests.scripted import Error, Reply
 
 TOOLS = (ToolSchema("look", "Looks.", {"type": "object"}),)
 LLAMA = {"type": "exceed_context_size_error", "n_prompt_tokens": 3500, "n_ctx": 3072}
@@ -281,3 +281,9 @@ def test_nothing_is_learned_from_a_request_that_failed_anyway(model, ask):
         ask()
     ask()
     assert "stream_options" in model.requests[-1].body
+
+
+def test_an_endless_error_in_a_stream_is_quoted_from_its_start(model, ask):
+    model.script(Reply("One", then=Error(400, f"Out of order: {'max' * 100_000}")))
+    with pytest.raises(ModelError, match="Out of order: maxmax"):
+        ask()

@@ -115,6 +115,11 @@ class TestWord:
         )
         assert text(document) == "[Header: Order 88]\n\nPay 120. [Comment by Kim: Net?]"
 
+    def test_a_footer_with_a_long_run_of_dots_is_kept(self):
+        section = '<w:sectPr><w:footerReference w:type="default" r:id="r3"/></w:sectPr>'
+        footer = paragraph(run(". " * 50_000 + "Signed"))
+        assert text(samples.docx(paragraph(run("Pay")), section, footer=footer)).endswith("Signed]")
+
     def test_hidden_text_is_left_out_and_reported(self):
         reading = formats.read("", samples.docx(paragraph(run("4") + styled("0", "<w:vanish/>"))))
         assert (reading.text.strip(), reading.caveats) == ("4", {"hidden_text": 1})

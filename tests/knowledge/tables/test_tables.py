@@ -141,6 +141,11 @@ def test_headers_are_found(source, names):
     assert [[column.name for column in table.columns] for table in tables(source)] == names
 
 
+def test_a_long_run_of_dots_is_a_cell_like_any_other():
+    (table,) = tables(f"Notes\n{'. ' * 20_000}x,1\nTea,2\n")
+    assert len(table.columns) == 2
+
+
 class TestTheEngine:
     SOURCE = "n\n1\n2\n"
 
