@@ -11,6 +11,7 @@ from chat.documents.extraction import SHORT_REMARK, Standing, is_outline
 from chat.documents.naming import Name, Source
 from chat.documents.rewrites import Reader, rewritten
 from chat.documents.values import Arrival, Known, share
+from knowledge.search.words import terms
 from knowledge.words import fold
 
 SHARED = 0.35  # The overlap in wording that shows a text to be a revision of another.
@@ -18,6 +19,7 @@ UNLIKE = 0.1
 FRAGMENT = 0.6  # A text of less than this share of a version's size may replace only a part of it.
 
 _ELISION = re.compile(r"^[ \t]*(?:#|//|/\*|<!--|--) *(?:\.\.\.|…|.{0,60}\bunchanged\b)", re.M)
+_ALTERED = re.compile(r"\bALTER TABLE (?:IF EXISTS )?\W?(\w{1,64})", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,9 +107,11 @@ def _amended(new: Arrival, known: Sequence[Known]) -> Known | None:
         known, needed = [each for each in known if each.kind != "code"], 0.15 if told else 0.5
     else:
         return None
+    altered = frozenset(terms(" ".join(_ALTERED.findall(found.text))))
     scores = {
         each: share(new.print.terms, each.terms)
         + (0.3 if _same_name(new.name, each.name) else 0)
+        + 0.2 * share(altered, each.terms)  # A migration amends the schema that has its table.
         + (0.15 * exp(-each.age / 6) if told else 0)
         for each in known
         if partial or new.tokens < FRAGMENT * each.tokens

@@ -9,7 +9,7 @@ from textwrap import shorten
 
 from pygments.lexers import get_all_lexers
 
-from chat.documents import cues
+from chat.documents import code_names, cues
 from chat.documents.extraction import FILE_NAME, Candidate
 from knowledge.words import fold
 
@@ -23,7 +23,7 @@ _COMMENT = re.compile(r"""\s*(?:\#(?!!)|//|--|/\*+|<!--|%|"{3})\s*(.+)""")
 _PRESENTED = re.compile(
     r"(?:here(?:['’]s| is| are)|voici|voilà|aquí (?:tienes|está|va)|hier (?:ist|sind))"
     r"(?: version \d+ of)? (?:(?:the|an?|your|le|la|les|une?|ton|ta|votre|el|una|tu|der|die|das"
-    r"|eine?|deine?|ihre?) |l['’])([^:.,]{3,50})",
+    r"|eine?|deine?|ihre?) |l['’])([^:.,]{3,50})([^:.,?!]{0,50})",
     re.IGNORECASE,
 )
 _ORDERED = re.compile(
@@ -65,6 +65,28 @@ class Name:
 
 
 def name(found: Candidate, request: str) -> Name:
+    """Name a span from the words in and around it. `request` is the message that it answers."""
+    said = _from_words(found, request)
+    unnamed = said.source is Source.OPENING or code_names.says_nothing(said.text)
+    if found.kind == "code" and said.source < Source.HEADING and unnamed:
+        return Name(_shortened(code_names.name(found.text)) or said.text, Source.OPENING)
+    return said
+
+
+def better(old: Name, new: Name) -> Name:
+    """A heading or a file name follows the newest version. Other names stay with the first."""
+    return new if new.source >= max(old.source, Source.HEADING) else old
+
+
+def file_name(name: str, language: str, *, code: bool) -> str:
+    """The name under which a version is downloaded."""
+    if FILE_NAME.fullmatch(name):
+        return PurePosixPath(name).name
+    stem = "-".join(re.findall(r"\w+", name.lower())) or "document"
+    return stem + (next(iter(_extensions().get(language, ())), ".txt") if code else ".md")
+
+
+def _from_words(found: Candidate, request: str) -> Name:
     lines = found.text.lstrip().splitlines()[:3]
     comment = next((match[1] for line in lines if (match := _COMMENT.match(line))), "")
     if found.kind == "code":
@@ -82,7 +104,7 @@ def name(found: Candidate, request: str) -> Name:
         and not vague
         and not any(cue.is_in(presented[1]) for cue in (cues.NEW, cues.REVISE, cues.VERSION))
     ):
-        return Name(_tidy(presented[1]), Source.INTRODUCTION)
+        return Name(_tidy(presented[1] + presented[2]), Source.INTRODUCTION)
     request = request or found.introduction
     ordered = [match[1] for match in _ORDERED.finditer(request)]
     ordering = cues.MAKE.is_in(request) or len(request) < 60
@@ -94,19 +116,6 @@ def name(found: Candidate, request: str) -> Name:
     if ordered or (len(request.split()) > 2 and len(request) < 2 * LONGEST):
         return Name(_tidy([*ordered, request][0]), Source.REQUEST)
     return Name(_tidy(found.text) or "…", Source.OPENING)
-
-
-def better(old: Name, new: Name) -> Name:
-    """A heading or a file name follows the newest version. Other names stay with the first."""
-    return new if new.source >= max(old.source, Source.HEADING) else old
-
-
-def file_name(name: str, language: str, *, code: bool) -> str:
-    """The name under which a version is downloaded."""
-    if FILE_NAME.fullmatch(name):
-        return PurePosixPath(name).name
-    stem = "-".join(re.findall(r"\w+", name.lower())) or "document"
-    return stem + (next(iter(_extensions().get(language, ())), ".txt") if code else ".md")
 
 
 def _file_name(text: str, language: str) -> str:
@@ -136,7 +145,12 @@ def _extensions() -> dict[str, list[str]]:
 
 
 def _tidy(text: str) -> str:
-    words = " ".join(re.sub(r'[*`#|>]|"{3}|-{2,}', " ", text[:400]).split()).strip(" .:")
-    short = shorten(words, LONGEST, placeholder="…")
-    short = words[: LONGEST - 1] + "…" if short == "…" else short
+    """Prose as a name: without its markup, and with a capital."""
+    short = _shortened(re.sub(r'[*`#|>]|"{3}|-{2,}', " ", text[:400]))
     return short[:1].upper() + short[1:]
+
+
+def _shortened(text: str) -> str:
+    words = " ".join(text.split()).strip(" .:")
+    short = shorten(words, LONGEST, placeholder="…")
+    return words[: LONGEST - 1] + "…" if short == "…" else short

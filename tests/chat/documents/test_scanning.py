@@ -73,6 +73,32 @@ def test_ordinary_messages_are_no_documents(chat, asked, reply):
     assert not found(chat)
 
 
+BODY = "\n".join(f"    total_{n} = read_gauge({n}) * height_factor" for n in range(8))
+
+
+@pytest.mark.parametrize(
+    ("introduction", "language", "text", "name"),
+    [
+        ("", "python", f"import os\n\nclass TideTable:\n{BODY}", "TideTable"),
+        ("", "javascript", f"// Skip to content\nfunction skip() {{\n{BODY}}}", "Skip to content"),
+        ("", "html", f"<!DOCTYPE html>\n<title>Harbour</title>\n{BODY}", "Harbour"),
+        ("", "html", f'<nav id="berths">\n{BODY}', '<nav id="berths">'),
+        ("Here's a starting point:", "python", f"def ebb():\n{BODY}\ndef flow(): 1", "ebb, flow"),
+        ("Here's a tide reader:", "python", f"def ebb():\n{BODY}", "Tide reader"),
+        (
+            "Here is a way in which you might structure the page to include the tides:",
+            "html",
+            BODY,
+            "Way in which you might structure the page to include the…",
+        ),
+    ],
+    ids=["class", "comment", "title", "first line", "vague words", "telling words", "long words"],
+)
+def test_code_without_a_file_name_has_a_name_that_tells(chat, introduction, language, text, name):
+    write(chat, "Tides?", code(text, introduction, language))
+    assert list(found(chat)) == [name]
+
+
 def test_what_the_user_pasted_is_the_first_version(chat):
     gentler = LETTER.replace("Please send", "Would you kindly send")
     write(chat, f"Could you soften my letter?\n\n{LETTER}", f"Of course:\n\n{gentler}")
@@ -141,6 +167,19 @@ def test_a_fragment_goes_with_the_version_that_it_amends(chat):
     assert [text_of(each) for each in tides.current_parts] == [script(1), NEW_HIGHEST]
     revise(chat, 2)
     assert [text_of(each) for each in found(chat)["tides.py"].current_parts] == [script(2)]
+
+
+@pytest.mark.parametrize(("table", "amends"), [("berths", True), ("invoices", False)])
+def test_a_migration_amends_the_schema_that_has_its_table(chat, table, amends):
+    names = "berths", "boats", "owners", "moorings"
+    schema = "\n".join(
+        f"CREATE TABLE {name} (id INTEGER PRIMARY KEY, notes TEXT);" for name in names
+    )
+    migration = f"ALTER TABLE {table} DROP COLUMN notes;\nALTER TABLE {table} ADD closed_at TEXT;"
+    write(chat, "Write the tables.", code(schema, "Here is the schema:", "sql"))
+    write(chat, "We never use the free text. And they can close.", f"```sql\n{migration}\n```")
+    parts = [text_of(each) for each in found(chat)["Schema"].current_parts]
+    assert parts == ([schema, migration] if amends else [schema])
 
 
 @pytest.mark.parametrize(
