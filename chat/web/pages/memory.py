@@ -1,7 +1,7 @@
 """What the knowledge base shows of the summary in force."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from chat.context.summaries import Statement, Topic, revisions
 from chat.context.summaries.gists import Gists
@@ -38,12 +38,13 @@ def glance(summary: Summary) -> Glance:
     return Glance(
         [(numbers[line], line) for line in rules],
         len(every_rule) - len(rules),
-        [(numbers[line], line) for line in [*latest(1, Topic.GOAL), *facts]],
+        [(numbers[line], line) for line in latest(1, Topic.GOAL)]
+        + [(numbers[line], replace(line, amends=amends)) for line, amends in facts.items()],
         len(numbers),
     )
 
 
-def _telling(facts: Sequence[Statement]) -> list[Statement]:
+def _telling(facts: Sequence[Statement]) -> dict[Statement, bool]:
     """The few that are worth most, the user's own first, and the last word on each."""
     gists = Gists()
     later, worth = revisions.find(facts, gists), Worth(facts, gists)
@@ -57,4 +58,16 @@ def _telling(facts: Sequence[Statement]) -> list[Statement]:
         for each in chain:
             chain += [line for line in later.get(each, [])[-1:] if line not in chain]
         shown += [line for line in chain if line not in shown]
-    return [fact for fact in facts if fact in shown]
+    return _threaded([fact for fact in facts if fact in shown], later)
+
+
+def _threaded(facts: Sequence[Statement], later: revisions.Revisions) -> dict[Statement, bool]:
+    """Move each correction up to what it corrects. The values say which lines are corrections."""
+    threads: list[list[Statement]] = []
+    for fact in facts:
+        corrected = [each for each in threads if any(fact in later.get(old, ()) for old in each)]
+        if corrected:
+            corrected[-1].append(fact)
+        else:
+            threads.append([fact])
+    return {fact: fact is not thread[0] for thread in threads for fact in thread}

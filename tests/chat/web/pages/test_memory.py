@@ -25,8 +25,8 @@ def test_a_glance_shows_telling_facts_and_none_without_its_correction():
         for n, text in enumerate(said)
     ]
     glance = memory.glance(Summary(lines=lines_of(lines)))
-    shown = [index for index, _ in glance.lines]
-    assert (shown[0], shown[-1], len(shown)) == (0, len(said) - 1, memory.FACTS_SHOWN)
+    assert [index for index, _ in glance.lines][:2] == [0, len(said) - 1]
+    assert [line.amends for _, line in glance.lines] == [False, True, False, False]
 
 
 def test_a_tab_is_sent_the_rules_and_the_summary_only_when_they_change(chat, model, monkeypatch):
