@@ -121,6 +121,11 @@ def test_a_struck_line_stays_gone_by_every_route(page, chat, model, owner):
     def stays_gone():
         expect(opened(page)).to_contain_text("The ferry leaves at nine")
         expect(marker(page)).not_to_contain_text("80 euros")
+        expect(page.locator("#memory")).to_contain_text("ferry leaves at nine")
+        expect(page.locator("#memory")).not_to_contain_text("80 euros")
+        ask(page, "Thanks.")
+        assert "The ferry leaves at nine" in model.requests[-1].text
+        assert "80 euros" not in model.requests[-1].text
 
     booked(chat, 6)
     release = threading.Event()
@@ -150,9 +155,6 @@ def test_a_struck_line_stays_gone_by_every_route(page, chat, model, owner):
     expect(page.locator(".marker")).to_have_count(0)
     send(page, "/compact the cabin")
     stays_gone()
-    ask(page, "Thanks.")
-    assert "The ferry leaves at nine" in model.requests[-1].text
-    assert "80 euros" not in model.requests[-1].text
 
 
 def test_a_note_is_pinned_and_unpinned(page, chat, model):
