@@ -95,6 +95,19 @@ def test_the_nudge_explains_itself_and_compacts(page, chat):
     expect(nudge).to_have_text("")
 
 
+def test_a_chat_past_the_window_says_what_the_next_message_will_do(page, chat):
+    fill(chat, numbered(60, WORDS))
+    nudge = visit(page, chat).locator("#nudge")
+    expect(nudge).to_contain_text("too long to send whole. Your next message shortens it.")
+    button(page, "Find in this chat").click()
+    expect(nudge).to_be_hidden()
+    page.keyboard.press("Escape")
+    expect(nudge).to_be_visible()
+    ask(page, "Go on")
+    expect(page.locator(".marker")).to_have_count(1)
+    expect(nudge).not_to_contain_text("too long")
+
+
 def test_the_nudge_can_be_dismissed(page, chat):
     fill(chat, numbered(13, WORDS))
     button(visit(page, chat).locator("#nudge"), "Dismiss").click()

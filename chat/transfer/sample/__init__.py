@@ -74,7 +74,8 @@ def _words(exchange: Exchange) -> int:
 def _chat(exchanges: list[Exchange]) -> Chat:
     title = _("Sample: a rainwater tank for the garden")
     chat = Chat(f"sample:{uuid4()}", title, sample=True, title_generated=False)
-    letter = ExportedDocument(_("Letter to the town hall"), Source.HEADING, [])
+    # Any name but the user's is drawn from the messages anew for the summary.
+    letter = ExportedDocument(_("Letter to the town hall"), Source.USER, [])
     now = timezone.now()
     for number, exchange in enumerate(exchanges):
         at = now - timedelta(days=DAYS - 1 - DAYS * number // len(exchanges))

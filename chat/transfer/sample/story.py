@@ -162,7 +162,8 @@ def ending() -> list[Exchange]:
             _(
                 "Yes: it comes to **€330**, which leaves €70.\n\n"
                 "*This chat is a sample: its words and weather are made up. The shortening is "
-                "real. Open the marker to see what left the request, then try a question.*"
+                "real. Open “Chat shortened to continue” to see what the model is no longer sent, "
+                "then try a question.*"
             ),
             [shopping],
             [_reading(shopping, "", PAGE_TOKENS)],

@@ -53,3 +53,10 @@ def test_the_suggested_questions_bring_back_the_correction_the_revocation_and_th
             ask(chat, question, send_id=uuid4())
             assert words in model.requests[-1].text
         assert not sample.suggestions(chat)
+
+
+def test_the_model_is_told_of_the_letter_by_the_name_that_the_page_shows(owner, model):
+    chat = sample.create(owner)
+    ask(chat, "Thanks.")
+    (name,) = found(chat)
+    assert f"“{name}”, v2" in model.requests[-1].text
