@@ -80,7 +80,7 @@ document.addEventListener("htmx:beforeSend", ({ target, detail: { xhr } }) => {
   if (target.matches("form")) xhr.addEventListener("load", () => xhr.status < 300 && dropAll(target));
 });
 
-// A statement that is being rewritten may repeat any message, so its draft goes with each erasure.
+// A rewritten statement or document name may repeat any message, so its draft goes with each erasure.
 document.addEventListener("erased", ({ detail: { chat, what } }) => {
   const start = what === "all" ? chat : `${chat}:rewrite`;
   for (const field of document.querySelectorAll(`[data-draft^="${start}"]`)) field.value = field.defaultValue;

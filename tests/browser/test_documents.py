@@ -32,6 +32,9 @@ def test_versions_are_read_compared_copied_and_downloaded(page, chat):
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     viewer = opened(visit(page, chat), "tides.py")
     expect(viewer).to_contain_text("REVISION = 3")
+    expect(viewer.get_by_label("Compare with").locator("option")).to_have_text(
+        ["No comparison", "Changes from version 2", "Changes from version 1"]
+    )
     viewer.get_by_label("Version", exact=True).select_option(label="Version 2")
     expect(viewer).to_contain_text("REVISION = 2")
     viewer.get_by_label("Compare with").select_option(label="Changes from version 1")
@@ -44,6 +47,18 @@ def test_versions_are_read_compared_copied_and_downloaded(page, chat):
     assert download.value.suggested_filename == "tides.py"
     page.keyboard.press("Escape")
     expect(button(page.locator("#documents"), "tides.py")).to_be_focused()
+
+
+def test_a_new_name_survives_a_reload_until_it_is_saved(page, chat):
+    name = page.get_by_role("textbox", name="Name", exact=True)
+    from_menu(opened(visit(page, chat), "tides.py"), "Rename")
+    name.fill("Tide reader")
+    opened(visit(page, chat), "tides.py")
+    expect(name).to_have_value("Tide reader")
+    button(page, "Save").click()
+    expect(page.locator("#viewer-heading")).to_have_text("Tide reader")
+    expect(name).to_be_hidden()
+    assert "Tide reader" not in page.evaluate("JSON.stringify(localStorage)")
 
 
 def test_the_viewer_follows_a_new_version_and_closes_on_erasure(page, chat, model, console):
@@ -88,7 +103,7 @@ def test_guesses_are_corrected(page, chat, console):
     from_menu(viewer, "Not a document")
     button(page, "Take it off the list").click()
     expect(viewer).to_be_hidden()
-    expect(page.locator("#documents li")).to_have_count(2)
+    expect(page.locator("#documents .file-name")).to_have_text(["tides.py"])
     assert_only_gone(console)
 
 
