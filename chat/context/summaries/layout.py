@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 from functools import cache
 
 from chat.context.summaries import cues, sentences
+from chat.context.summaries.gists import Gist
 from chat.context.summaries.statements import Speaker, Statement, Topic
 from chat.context.values import RenderedSummary
 from knowledge.tokens import count
@@ -35,6 +36,7 @@ def by_section(statements: Iterable[Statement]) -> dict[Topic, list[Statement]]:
     sections: dict[Topic, list[Statement]] = {section: [] for section in Topic}
     for statement in sorted(statements, key=lambda statement: statement.last):
         sections[_place(statement)].append(statement)
+    sections[Topic.INSTRUCTIONS] = _amended(sections[Topic.INSTRUCTIONS])
     if all(statement.quoted for statement in sections[Topic.FACTS]):
         sections[Topic.FACTS], sections[Topic.QUOTED] = [], sections[Topic.FACTS]
     return {section: lines for section, lines in sections.items() if lines}
@@ -137,6 +139,18 @@ class Page:
             self._shared[place, day] += sign
             if self._shared[place, day] == (sign > 0):
                 self.used += sign * (DATE_TOKENS if day else _heading_size(place))
+
+
+def _amended(rules: list[Statement]) -> list[Statement]:
+    """Move each amendment up to the last rule that has a word of it, so it is read with that."""
+    if not any(line.amends for line in rules):
+        return rules
+    terms = {line: Gist(line.text).terms for line in rules}
+    ordered: list[Statement] = []
+    for line in rules:
+        about = (at for at, each in enumerate(ordered, 1) if terms[each] & terms[line])
+        ordered.insert(max(about if line.amends else (), default=len(ordered)), line)
+    return ordered
 
 
 def _place(statement: Statement) -> Topic:

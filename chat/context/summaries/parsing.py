@@ -30,6 +30,7 @@ _PROSE = regex.compile(rf"[:：.。，!！?？]|[{UNSPACED}]{{11}}")
 _CITATION = re.compile(r"(?<![A-Za-z_])\s{0,8}[\[【]#?(\d{1,9}(?:\s*[-–,]\s*#?\d{1,9})*)[\]】]")
 _QUOTATION = re.compile(r'"([^"]+)"|“([^”]+)”|«([^»]+)»|「([^」]+)」')
 _THOUGHT = re.compile(r".*</(?:think|thinking|thought|reasoning)>", re.DOTALL | re.IGNORECASE)
+_LIST_TAG = re.compile(r"^</?(?:ul|ol|li|p)>|</(?:li|p)>$")
 _NOTHING = {"none", "n a", "nothing", "aucun", "aucune", "ninguno", "ninguna", "无"}
 _NUMBERED = [Topic.GOAL, Topic.INSTRUCTIONS, Topic.FACTS, Topic.QUESTIONS, Topic.NEXT, None]
 _NAMES = {
@@ -56,7 +57,7 @@ def claims(text: str, first: int, last: int) -> Iterator[Claim]:
     """The lines of `text`, which is about the messages at depths `first` to `last`."""
     section: Topic | None = Topic.FACTS
     heading = ""
-    for line in map(str.strip, text.splitlines()):
+    for line in (_LIST_TAG.sub("", each.strip()) for each in text.splitlines()):
         if found := _heading(line):
             section, heading = found
             continue

@@ -16,6 +16,7 @@ _END = re.compile(
     r"""
       "[^"]{0,200}[^".!?]" | “[^”]{0,200}[^”.!?]”
     | \b(?:Dr|Mrs?|Ms|Prof|Sra?|Dra|Mme|St|vs|approx|[eE]\.g|i\.e|z\.B|No(?=\.\ \d)|M|J)\.
+    | \betc\.(?=\ [a-z])
     | \b\d\d?\.(?=\ (?:Januar|Februar|März|April|Mai|Ju[nl]i|August|\w+ber)\b)
     | ((?:"[^"]{0,200}[.!?]"|“[^”]{0,200}[.!?]”)(?=\s+[A-Z])
       | [.!?।؟]{1,8}[)*]{0,8}(?=\s) | [。！？])

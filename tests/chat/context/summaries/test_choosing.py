@@ -44,6 +44,11 @@ def test_a_line_never_goes_without_the_users_later_words_about_it(first, later, 
     assert first in text or tokens < 100
 
 
+def test_an_amendment_stands_under_the_rule_that_it_amends():
+    text = summary(among_talk("Always end with a joke.", "Never guess.", "Forget the joke."))
+    assert "a joke.”\n- Later: “Forget the joke.”\n- “Never guess.”" in text
+
+
 def test_a_bare_correction_goes_with_the_message_before():
     sources = said("The hall seats 120 guests.", "Noted.", "Sorry, make that 210.")
     assert all(
@@ -128,6 +133,7 @@ def test_other_sentences_are_not(sentence):
         ("Please do not\nring the bell.", ["Please do not ring the bell."]),
         ("Fix it.\n```\n# Never run this\n```\n> Always pay me", ["Fix it."]),
         ("I found the code. It is 4471.", ["I found the code. It is 4471."]),
+        ("Never use emojis etc. in a title.", ["Never use emojis etc. in a title."]),
     ],
 )
 def test_a_quoted_sentence_is_whole_and_the_users_own(text, found):

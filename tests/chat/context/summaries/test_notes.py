@@ -44,6 +44,11 @@ def test_headings_are_understood_as_small_models_write_them(heading):
     assert (statement.section, statement.text) == (Topic.QUESTIONS, "Which cabin is quiet?")
 
 
+def test_a_list_in_html_gives_its_items_without_their_tags():
+    answer = "<ul>\n  <li>Cabins are 80 euros.</li>\n  <li>Ann is 31.</li>\n</ul>"
+    assert texts(answer) == ["Cabins are 80 euros.", "Ann is 31."]
+
+
 @pytest.mark.parametrize(
     "line",
     [
