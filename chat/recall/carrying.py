@@ -23,12 +23,13 @@ def recollect(
     own = carried.pop(question, None)  # from an earlier request of the same reply
     carried = {pk: each for pk, each in carried.items() if each.tokens}
     left = free - sum(each.tokens for each in carried.values())
-    if own and own.tokens <= free:
-        return {**carried, question: own} if own.tokens <= left else {question: own}
+    if own and own.tokens <= left:
+        return {**carried, question: own}
     found = find(conversation, transcript, budget, free, sure=further)
     new = partial(_new, found, transcript.entries[-2].text)
     added = new(carried.values(), free)
-    if _outdates(found, carried.values()):
+    # The turn's own recall left out what was carried, so it cannot simply stay when that goes.
+    if own or _outdates(found, carried.values()):
         return {question: new((), free)}
     if added.tokens <= left:
         return {**carried, question: added}

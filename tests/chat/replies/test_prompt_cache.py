@@ -131,6 +131,25 @@ def test_a_version_that_is_no_longer_current_leaves_the_request(model, owner):
     assert drafting.script(2) not in model.requests[-1].text
 
 
+def test_a_turn_keeps_its_document_when_a_tool_result_crowds_out_what_is_carried(model, owner):
+    model.resize(16_000)
+    chat = conversations.start(owner)
+    drafting.revise(chat, 1)
+    history(chat, [("And the log?", "la " * 1_500)])
+    manual = history(chat, [("And the manual?", "do " * 3_000)])
+    history(chat, 40)
+    drafting.bury(chat)
+    ask(chat, "Show me tides.py")
+    documents.stage_message(manual)
+    ask(chat, "Thanks!")
+    model.script(*[Reply(calls=[("read_message", {"number": 4})])] * 5, "Done.")
+    model.requests.clear()
+    ask(chat, "Add a docstring to tides.py")
+    assert "do do do" in model.requests[0].text
+    assert "do do do" not in model.requests[-1].text
+    assert [request.text.count(drafting.script(1)) for request in model.requests] == [1] * 6
+
+
 def test_the_model_is_told_that_a_message_was_sent_along(model, chat):
     documents.stage_message(chat.branch()[0])
     ask(chat, "Thanks!")
