@@ -15,7 +15,6 @@ from chat.models import (
     Conversation,
     LanguageModel,
     Message,
-    Pin,
     Preferences,
     Summary,
 )
@@ -129,10 +128,7 @@ def continue_in_new_chat(old: Conversation) -> Conversation:
         )
         _copy_messages(old, new, compaction.summary_reach, compaction.summary)
         documents.inherit(old, new, compaction.summary_reach)
-        Pin.objects.bulk_create(
-            Pin(conversation=new, text=pin.text, source_id=pin.source_id, since=pin.since)
-            for pin in old.pins.holding()
-        )
+        _copy_pins(old, new)
         for switch in old.tool_switches.values("server_id", "chosen"):
             new.tool_switches.create(**switch)  # "Always allow" was for the old chat.
         recall.index_chat.delay_on_commit(str(new.pk))
@@ -165,6 +161,16 @@ def _copy_messages(old: Conversation, new: Conversation, end: int, summary: Summ
         for depth, (origin, text) in enumerate(texts)
     )
     CarriedSummary.objects.create(message_id=ids[0], lines=summary.lines, tokens=summary.tokens)
+
+
+def _copy_pins(old: Conversation, new: Conversation) -> None:
+    """Copy the pins. One from a copied message passes to the copy, and is erased with either."""
+    copied = new.messages.filter(carries_summary=False)
+    rows = copied.values_list("origin", "origin__depth", "pk", "depth")
+    moved = {(origin, since): (pk, depth) for origin, since, pk, depth in rows}
+    for text, source, since in old.pins.holding().values_list("text", "source", "since"):
+        source, since = moved.get((source, since), (source, since))
+        new.pins.create(text=text, source_id=source, since=since)
 
 
 def _without_inventory(summary: Summary) -> Summary:

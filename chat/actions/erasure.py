@@ -7,9 +7,10 @@ from itertools import groupby
 from django.db import connection, transaction
 from django.db.models import F, Q, QuerySet
 
-from chat import recall, tools
+from chat import recall
 from chat.actions import files, messages
 from chat.compaction import erasing
+from chat.compaction.quotations import erase_pins, erase_results
 from chat.models import Attachment, CarriedSummary, Conversation, Message, Pin, SummaryJob, ToolCall
 from chat.models.locking import changing
 from chat.models.messages import version_ids
@@ -20,12 +21,11 @@ from chat.state.entries import UNANSWERED
 from knowledge.erasure import scrub
 from knowledge.models import File
 
-ERASED_RESULT = "[This result quoted a message that the user has erased.]"
-
 
 def forget(message: Message) -> None:
     """Erase all its versions. Their empty nodes stay, so that later messages keep their place."""
-    with transaction.atomic():
+    with changing(message.conversation):
+        _change_continuations(message.conversation)
         _forget([message])
         scrub()  # Last, so that the tabs need not wait for it.
 
@@ -43,7 +43,7 @@ def _forget(run: Sequence[Message]) -> None:
         messages.stop_replies(conversation, answers)
         _erase_attachments(conversation, ids)
         conversation.tool_calls.filter(message__in=ids).delete()
-        _erase_results(ToolCall.objects.filter(messages__in=ids))
+        erase_results(ToolCall.objects.filter(messages__in=ids))
         versions.update(
             status=Message.Status.FORGOTTEN,
             text="",
@@ -57,7 +57,7 @@ def _forget(run: Sequence[Message]) -> None:
         )
         recall.forget(conversation, ids)
         pins = Pin.objects.filter(source__conversation=conversation, since__lte=last)
-        _erase_pins(
+        erase_pins(
             pins.filter(
                 Q(source__in=ids) | Q(source__depth__gte=depth, since__lt=F("source__depth"))
             )
@@ -76,12 +76,13 @@ def _forget(run: Sequence[Message]) -> None:
 def clear(conversation: Conversation) -> None:
     """Erase all but the chat's settings, and a title that the user gave it."""
     with changing(conversation):
+        _change_continuations(conversation)
         _cancel(conversation.messages.all())
         _erase_copies(conversation, Q())
         Message.objects.filter(origin__conversation=conversation).update(origin=None)
-        _erase_pins(Pin.objects.filter(source__conversation=conversation))
+        erase_pins(Pin.objects.filter(source__conversation=conversation))
         quoting = ToolCall.objects.filter(messages__conversation=conversation)
-        _erase_results(quoting.exclude(conversation=conversation))
+        erase_results(quoting.exclude(conversation=conversation))
         ToolCall.messages.through.objects.filter(message__conversation=conversation).delete()
         recall.forget_all(conversation)
         SummaryJob.objects.filter(conversation=conversation).delete()
@@ -132,18 +133,14 @@ def _erase_attachments(conversation: Conversation, ids: list[int]) -> None:
     attachments.delete()
 
 
-def _erase_results(calls: QuerySet[ToolCall]) -> None:
-    """Erase tool results, and update their chats, which may be continuations of this one."""
-    for conversation_id in set(calls.values_list("conversation", flat=True)):
-        events.chat_changed(conversation_id)
-    tools.erase(calls.distinct(), ERASED_RESULT)
-
-
-def _erase_pins(pins: QuerySet[Pin]) -> None:
-    """Delete pins, and update their chats, which may be continuations of this one."""
-    for conversation_id in set(pins.values_list("conversation", flat=True)):
-        events.context_changed(conversation_id)
-    pins.delete()
+def _change_continuations(conversation: Conversation) -> None:
+    """Lock the chats that continue this one, and theirs, and tell their tabs of the erasure."""
+    carriers = Message.objects.filter(carries_summary=True, origin__conversation=conversation)
+    for continued in Conversation.objects.filter(pk__in=carriers.values("conversation")):
+        with changing(continued):
+            events.erased(continued.pk, "some")
+            events.chat_changed(continued.pk)
+            _change_continuations(continued)
 
 
 def _erase_copies(conversation: Conversation, which: Q) -> None:

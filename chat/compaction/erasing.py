@@ -11,7 +11,7 @@ from dataclasses import replace
 from django.db.models import Q
 
 from chat import recall
-from chat.compaction import summary_jobs, withholding
+from chat.compaction import quotations, summary_jobs, withholding
 from chat.compaction.shortening import refresh_summary
 from chat.context.summaries import Statement, layout, strikes
 from chat.context.summaries.gists import Gist
@@ -50,7 +50,7 @@ def forget(conversation: Conversation, depths: range, words: str) -> list[int]:
         message__conversation=conversation, message__status=Message.Status.FORGOTTEN
     ).delete()
     whole = _edit_carried(conversation, depths.start, edit)
-    _reword_strikes(conversation, depths)
+    _reword_strikes(conversation, depths, erased)
     _discard(conversation, [depths])
     return whole
 
@@ -78,6 +78,8 @@ def withdraw(file: File, *, deleted: bool = False) -> None:
     for span in spans if deleted else ():
         _reword_strikes(conversation, span)
     _discard(conversation, spans)
+    if deleted:
+        events.erased(conversation.pk, "some")
 
 
 def continuations(conversation: Conversation) -> list[Conversation]:
@@ -116,10 +118,21 @@ def _discard(conversation: Conversation, spans: Sequence[range]) -> None:
     refresh_summary(conversation)
 
 
-def _reword_strikes(conversation: Conversation, depths: range) -> None:
-    """A strike keeps only those of its words that the messages at its two ends still have."""
-    for strike in conversation.strikes.filter(first__lt=depths.stop, last__gte=depths.start):
+def _reword_strikes(
+    conversation: Conversation, depths: range, erased: frozenset[str] = frozenset()
+) -> None:
+    """Leave a strike only those of its words that the messages at its two ends still have.
+
+    That is done to those drawn from `depths`, and to those that borrowed an `erased` term.
+    """
+    for strike in conversation.strikes.all():
+        drawn = strike.first < depths.stop and strike.last >= depths.start
+        shared = erased & Gist(strike.text).terms
+        if not (drawn or shared):
+            continue
         remaining = _said(conversation, [strike.first, strike.last], on_branch=False)
+        if not (drawn or shared - Gist(remaining).terms):
+            continue
         strike.text = strikes.borne_by(strike.text, remaining)
         strike.said = strikes.borne_by(strike.said, remaining)
         if Gist(strike.text).terms or Gist(strike.text).numbers:
@@ -169,6 +182,7 @@ def _rewrite(message: Message, text: str) -> list[int]:
         return []
     conversation = message.conversation
     with changing(conversation):
+        quotations.erase_of_carried(message, text)
         Message.objects.filter(pk=message.pk).update(text=text, tokens=tokens.count(text))
         recall.forget(conversation, [message.pk])
         unknown = _edit_carried(
@@ -176,5 +190,6 @@ def _rewrite(message: Message, text: str) -> list[int]:
         )
         _reword_strikes(conversation, range(1))
         _discard(conversation, [range(1)])
+        events.erased(conversation.pk, "some")
         events.chat_changed(conversation.pk)
     return unknown

@@ -86,7 +86,8 @@ def return_to_draft(reply: Message, reason: str) -> None:
         question.attachments.exclude(file__in=staged).update(message=None, position=None)
         question.attachments.all().delete()
         events.chat_changed(conversation.pk)
-        if reply.children.exists() or question.versions().count() > 1 or not reply.held().exists():
+        followed = reply.children.exists() or question.copies.exists()
+        if followed or question.versions().count() > 1 or not reply.held().exists():
             return
         recall.forget(conversation, [question.pk])
         conversation.messages.filter(pk__in=[question.pk, reply.pk]).delete()
