@@ -44,7 +44,7 @@ def test_all_chats_download_as_json_and_markdown(page, owner):
 def test_one_click_shows_the_marker_and_all_three_file_groups(page, model):
     page.goto("/")
     page.get_by_role("button", name="Open a sample conversation").click()
-    expect(page.get_by_text("Chat shortened to continue")).to_be_in_viewport()
+    expect(page.get_by_text("Chat shortened to continue", exact=True)).to_be_in_viewport()
     for heading, name in [
         ("Attached files", "shopping-list.md"),
         ("Removed when the chat was shortened", "rain-gauge.csv"),
