@@ -12,10 +12,12 @@ from markdown_it import MarkdownIt
 from markdown_it.renderer import RendererHTML
 from markdown_it.token import Token
 
-from chat.web.pages import leniency, maths
+from chat.web.pages import deadlines, leniency, maths
 from chat.web.pages.highlighting import Highlighter
 
 WEB_ADDRESS = re.compile(r"https?://|mailto:", re.IGNORECASE)
+# Of processor time: to parse one text, and again to draw it; and to find only its blocks.
+SECONDS, BLOCKS_SECONDS = 0.5, 0.1
 
 cleaner = nh3.Cleaner(
     tags=nh3.ALLOWED_TAGS - {"img"} | {"button"} | maths.TAGS,
@@ -37,13 +39,15 @@ cleaner = nh3.Cleaner(
 
 
 def render(text: str) -> SafeString:
-    return mark_safe(cleaner.clean(parser.render(text, {"highlighter": Highlighter()})))
+    tokens = parser.parse(text, deadlines.env_for(text, SECONDS))
+    env = {**deadlines.env_for(text, SECONDS), "highlighter": Highlighter()}
+    return mark_safe(cleaner.clean(parser.renderer.render(tokens, parser.options, env)))
 
 
 def blocks(text: str) -> list[Token]:
     """Parse only the text's block structure, which is far quicker than the rest."""
     tokens: list[Token] = []
-    parser.block.parse(text, parser, {}, tokens)
+    parser.block.parse(text, parser, deadlines.env_for(text, BLOCKS_SECONDS), tokens)
     return tokens
 
 
@@ -78,7 +82,7 @@ class Renderer(RendererHTML):
         return format_html('<p>[{label}]: <a href="{url}">{url}</a> {title}</p>', **link)
 
     def maths(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
-        return maths.render(tokens[idx])
+        return maths.render(tokens[idx], converts=not deadlines.has_passed(env))
 
     def table_open(self, tokens: Sequence[Token], idx: int, options: Any, env: Any) -> str:
         direction = self.renderAttrs(tokens[idx])
@@ -99,6 +103,6 @@ class Renderer(RendererHTML):
 parser = Parser(
     "gfm-like", {"html": False, "breaks": True, "inline_definitions": True}, renderer_cls=Renderer
 )
-parser.use(leniency.plugin).use(maths.plugin)
+parser.use(leniency.plugin).use(maths.plugin).use(deadlines.plugin)
 assert parser.linkify is not None
 parser.linkify.set({"fuzzy_link": False, "fuzzy_email": False})  # "setup.py" is no address

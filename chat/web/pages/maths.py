@@ -50,9 +50,10 @@ def plugin(parser: MarkdownIt) -> None:
     parser.block.ruler.before("fence", "maths", _block, {"alt": ["paragraph"]})
 
 
-def render(token: Token) -> str:
-    """Render a formula as MathML, or as its source if it cannot be converted."""
-    html = _mathml(token.content, token.info) or format_html("<code>{}</code>", token.content)
+def render(token: Token, *, converts: bool) -> str:
+    """Render a formula as MathML, or as its source if it is not to be converted or cannot be."""
+    mathml = _mathml(token.content, token.info) if converts else None
+    html = mathml or format_html("<code>{}</code>", token.content)
     return f'<div class="scrolls" tabindex="0">{html}</div>' if token.block else html
 
 

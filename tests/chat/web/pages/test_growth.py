@@ -1,3 +1,4 @@
+import itertools
 import re
 
 import pytest
@@ -6,7 +7,7 @@ from django.utils.html import strip_tags
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chat.web.pages import markdown
+from chat.web.pages import deadlines, markdown
 from chat.web.pages.growth import GrowingText
 
 BLOCKS = [
@@ -76,6 +77,18 @@ def test_a_long_reply_costs_no_more_per_line_than_a_short_one(opening, line):
     assert characters_sent(2000) < 5 * characters_sent(500)
     shown = "".join(map(str, shown_after(lines(1000))))
     assert re.findall(r"x(\d+)", shown) == [str(number) for number in range(1000)]
+
+
+@pytest.mark.parametrize("run", ["[", "\\[\n", "a\n", "- ", "!["])
+def test_one_frame_takes_a_bounded_number_of_steps_however_long_its_text(monkeypatch, run):
+    ticks = itertools.count()
+    monkeypatch.setattr(deadlines.time, "thread_time", lambda: next(ticks) / 1_000)
+    text = GrowingText()
+    text.add(f"First {run * 50_000} last")
+    shown = strip_tags(text.frame().html)
+    assert "First" in shown
+    assert "last" in shown
+    assert next(ticks) < 5_000
 
 
 def test_a_long_markdown_block_is_not_ended_by_its_inner_one():

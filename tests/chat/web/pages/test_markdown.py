@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest_django.asserts import assertInHTML
 
-from chat.web.pages import highlighting, leniency
+from chat.web.pages import deadlines, highlighting, leniency, maths
 from chat.web.pages.markdown import render
 
 
@@ -183,6 +183,26 @@ def test_no_word_is_dropped(marks):
     text = "".join(f"{opener}w{n}x{closer}" for n, (opener, closer) in enumerate(marks))
     shown = re.findall(r"w(\d+)x", strip_tags(render(text)))
     assert shown == [str(n) for n in range(len(marks))]
+
+
+@pytest.mark.parametrize("steps", [0, 3, 10, 40, 200])
+def test_a_long_text_past_the_time_allowed_keeps_its_words_as_written(monkeypatch, steps):
+    text = "".join(f"- **w{n}x** <b> [$w{n}y$\n> w{n}z\n\n" for n in range(20))
+    ticks = itertools.chain([0] * (1 + steps), itertools.count(1))
+    monkeypatch.setattr(deadlines.time, "thread_time", lambda: next(ticks))
+    assert "**" not in render(text[:30])  # A short one has no limit.
+    monkeypatch.setattr(deadlines, "SHORTEST", 0)
+    html = render(text)
+    assert re.findall(r"w\d+\w", strip_tags(html)) == re.findall(r"w\d+\w", text)
+    assert "**w19x** &lt;b&gt;" in html
+
+
+def test_formulas_past_the_time_allowed_show_their_source(monkeypatch):
+    clock = [0]
+    monkeypatch.setattr(deadlines.time, "thread_time", lambda: clock[0])
+    monkeypatch.setattr(maths, "tostring", lambda *_, **__: clock.insert(0, 9) or "<math></math>")
+    html = render("$a^2$ and $b^2$ " + "word " * 2_000)
+    assert html.startswith("<p><math></math> and <code>b^2</code>")
 
 
 def test_blocks_nested_without_end_are_still_drawn():
