@@ -82,7 +82,9 @@ API_KEY = text("LONGTHREAD_API_KEY")
 WINDOW = number("LONGTHREAD_WINDOW", None, least=512)
 MODEL_PATIENCE = number("LONGTHREAD_MODEL_PATIENCE", None, least=1)
 MODEL_HOST = text("LONGTHREAD_MODEL_HOST", "localhost")
-MODEL_CACHE = Path(text("LONGTHREAD_MODEL_CACHE") or platformdirs.user_cache_dir("longthread"))
+MODEL_CACHE = Path(
+    text("LONGTHREAD_MODEL_CACHE") or platformdirs.user_cache_dir("longthread")
+).expanduser()
 EMBEDDING_MODEL = text("LONGTHREAD_EMBEDDING_MODEL", "Xenova/all-MiniLM-L6-v2")
 if EMBEDDING_MODEL.lower() == "off":
     EMBEDDING_MODEL = ""
@@ -209,6 +211,7 @@ SESAME_TOKENS = ["sesame.tokens_v2"]
 SESSION_COOKIE_NAME = "longthread_session"
 SESSION_ENGINE = "project.accounts.sessions"
 SESSION_COOKIE_AGE = 90 * 86_400
+ACCESS_ENDED_FILE = HOME / "access-ended"
 
 # Django
 

@@ -26,10 +26,10 @@ from chat.web.sessions import SocketSession
 Event = dict[str, Any]
 
 FRAME_SECONDS = 0.04
-# After drawing a growing reply, a tab rests this many times as long as that took. A costly reply
-# then gets fewer frames, and leaves time for the others.
+# After a growing reply is drawn, its next frame waits this many times as long as that took. A
+# costly reply then gets fewer frames, and leaves time for the others.
 REST_FACTOR = 5
-LONGEST_REST_SECONDS = 1
+LONGEST_REST_SECONDS = 10
 # The meter, the panel and the list wait a frame and this long, so that a send draws them once,
 # after its reply has begun.
 SURROUNDINGS_SECONDS = 0.1
@@ -81,6 +81,7 @@ class ChatConsumer(AsyncWebsocketConsumer):
         self.language = _language(self.scope)
         self.zone = zone_of(self.scope["cookies"])
         self.due = Due()
+        self.grows_at = 0.0
         self.surroundings: set[Callable[[], str]] = set()
         self.timeline_due, self.surroundings_due = asyncio.Event(), asyncio.Event()
         self.groups = [events.chat_group(id), events.user_group(user.pk), events.EVERYONE]
@@ -133,7 +134,10 @@ class ChatConsumer(AsyncWebsocketConsumer):
 
     async def draft_returned(self, event: Event) -> None:
         data = {"id": event["send_id"], "text": event["text"], "reason": event["reason"]}
-        await self.send(update("signal", name="draft-returned", **data))
+        try:
+            await self._push(None, lambda: update("signal", name="draft-returned", **data))
+        except PermissionDenied:
+            await self.access_ended({})
 
     async def erased(self, event: Event) -> None:
         chat = self.tab.conversation_id
@@ -172,6 +176,9 @@ class ChatConsumer(AsyncWebsocketConsumer):
     async def _draw_timeline(self) -> None:
         self.timeline_due.clear()
         due, self.due = self.due, Due()
+        if due.growth and not due.behind and (rest := self.grows_at - time.monotonic()) > 0:
+            self.due.growth, due.growth = due.growth, []
+            asyncio.get_running_loop().call_later(rest, self.timeline_due.set)
         if due.behind:
             await self._push(Priority.ORDINARY, lambda: self.tab.catch_up(due.version))
         if due.messages:
@@ -179,8 +186,8 @@ class ChatConsumer(AsyncWebsocketConsumer):
         if due.growth:
             priority = None if self.tab.is_quick(due.growth) else Priority.ORDINARY
             seconds = await self._push(priority, lambda: self.tab.growth(due.growth))
-            rest = min(REST_FACTOR * seconds, LONGEST_REST_SECONDS)
-            await asyncio.sleep(max(rest, FRAME_SECONDS))
+            self.grows_at = time.monotonic() + min(REST_FACTOR * seconds, LONGEST_REST_SECONDS)
+            await asyncio.sleep(FRAME_SECONDS)
 
     async def _draw_surroundings(self) -> None:
         await asyncio.sleep(pacing.frame_seconds() + SURROUNDINGS_SECONDS)
@@ -192,7 +199,9 @@ class ChatConsumer(AsyncWebsocketConsumer):
         await asyncio.sleep(SURROUNDINGS_REST_FRAMES * busy)
 
     async def _push(self, priority: Priority | None, render: Callable[[], str]) -> float:
-        """Render and send, and return the seconds spent. With no priority, use no thread."""
+        """Render and send, and return the seconds spent. With no priority, avoid a thread."""
+        if priority is None and self.session.needs_check:
+            priority = Priority.FIRST_WORD
 
         def localised() -> tuple[str, float]:
             if priority is not None:
