@@ -3,6 +3,7 @@
 import json
 from base64 import urlsafe_b64encode
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from datetime import MAXYEAR, datetime, timedelta
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -24,9 +25,10 @@ MOST_SPANNED = 3  # times the text of the messages, by all the versions of docum
 
 
 def write(chat: Chat) -> Iterator[str]:
-    """Yield the chat's JSON in parts. Each file is read only when its turn comes."""
+    """Yield the chat's JSON in parts. Each message is copied, and each file read, in its turn."""
     left_out: Any = {0: {"earlier_keys": True, "files": {"__all__": {"data"}}}}
-    whole = _adapter().dump_python([chat], mode="json", exclude=left_out)[0]
+    whole = _adapter().dump_python([replace(chat, nodes=[])], mode="json", exclude=left_out)[0]
+    whole["nodes"] = chat.nodes
     for written, file in zip(whole["files"], chat.files, strict=True):
         written["data"] = file.data
     record = {
@@ -34,11 +36,13 @@ def write(chat: Chat) -> Iterator[str]:
         "messages": plain.messages(chat),
         PART: {"version": VERSION, **whole},
     }
-    return json.JSONEncoder(ensure_ascii=False, indent=1, default=_base64).iterencode(record)
+    return json.JSONEncoder(ensure_ascii=False, indent=1, default=_encodable).iterencode(record)
 
 
-def _base64(data: bytes | LazyBytes) -> str:
-    return urlsafe_b64encode(bytes(data)).decode()
+def _encodable(value: Node | bytes | LazyBytes) -> object:
+    if isinstance(value, Node):
+        return _node_adapter().dump_python(value, mode="json")
+    return urlsafe_b64encode(bytes(value)).decode()
 
 
 def read(record: dict[str, Any], report: Report) -> Chat:
@@ -63,6 +67,13 @@ def _adapter() -> "TypeAdapter[list[Chat]]":
 
     config = ConfigDict(val_json_bytes="base64", arbitrary_types_allowed=True)
     return TypeAdapter(list[Chat], config=config)
+
+
+@cache
+def _node_adapter() -> "TypeAdapter[Node]":
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(Node)
 
 
 def _validated(part: dict[str, Any]) -> Chat:
