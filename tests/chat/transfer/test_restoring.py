@@ -85,6 +85,17 @@ def test_a_backup_restores_a_deleted_chat_at_its_first_import_only(owner, chat):
     assert bring(owner, export)[1].skipped == {"deleted_chat": 1}
 
 
+def test_a_backup_that_was_tried_before_still_restores_a_deleted_chat_once(owner, chat):
+    fill(chat, SAID)
+    export = backup(chat)
+    assert bring(owner, export)[1].unchanged == 1
+    erasure.delete(chat)
+    erasure.delete(bring_one(owner, export))
+    assert bring(owner, export)[1].skipped == {"deleted_chat": 1}
+    (restored,), _ = bring(owner, export, restores=True)
+    assert texts(restored) == SAID
+
+
 def test_memory_follows_the_largest_file_in_both_directions(owner, member, tmp_path, monkeypatch):
     size = 2**20
     monkeypatch.setattr(records, "MAX_RECORD", size // 10)  # Files do not count towards it.
