@@ -3,11 +3,13 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from unicodedata import normalize
 
 from knowledge.tables import dates, numbers
 from knowledge.tables.values import SEPARATOR, Cell, Column, Type, Typed, shown, value
 
 BLANKS = {"", "-", "–", "—", "n/a", "na", "n.a.", "#n/a", "nan", "null", "none"}
+CENTURY = "years of two digits are taken as 1950 to 2049"
 
 
 def typed(names: Sequence[str], cells: Sequence[Sequence[Cell]]) -> list[tuple[Column, str]]:
@@ -24,7 +26,8 @@ def typed(names: Sequence[str], cells: Sequence[Sequence[Cell]]) -> list[tuple[C
     for name, column, each in zip(names, cells, parsed, strict=True):
         found, values = each.settle(name, marks, orders)
         written = (values.get(cell, value(cell)).replace(SEPARATOR, " ") for cell in column)
-        results.append((found, SEPARATOR.join(written)))
+        # An é may be saved as one character or as two, and `=` must find both.
+        results.append((found, normalize("NFC", SEPARATOR.join(written))))
     return results
 
 
@@ -111,7 +114,8 @@ class _Parsed:
                 return _ambiguous(name, f"{_quoted(value(cell))} may be {by_day} or {by_month}")
             values[cell] = (by_day or by_month) if orders == {True} else (by_month or by_day)
         timed = any(" " in each for each in values.values())
-        return Column(name, "TIMESTAMP" if timed else "DATE"), values
+        short = any(day[:4] not in value(cell) for cell, day in values.items())
+        return Column(name, "TIMESTAMP" if timed else "DATE", CENTURY if short else ""), values
 
 
 def _ambiguous(name: str, reason: str) -> tuple[Column, dict[Cell, str]]:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import count, pairwise
+from unicodedata import normalize
 
 from knowledge.tables import columns, dates, totals
 from knowledge.tables.values import Cell, Row, Span, Table, filled, value
@@ -122,7 +123,7 @@ def _names(labels: list[str], used: list[int]) -> dict[int, str]:
     names: dict[int, str] = {}
     taken = set()
     for x in used:
-        base = " ".join(labels[x].split())[:MAX_NAME] or f"column{x + 1}"
+        base = " ".join(normalize("NFC", labels[x]).split())[:MAX_NAME] or f"column{x + 1}"
         candidates = (base if n == 1 else f"{base} {n}" for n in count(1))
         names[x] = next(name for name in candidates if name.lower() not in taken)
         taken.add(names[x].lower())

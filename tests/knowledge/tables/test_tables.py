@@ -127,6 +127,17 @@ def test_fifteen_digits_and_years_of_birth_are_kept():
     ]
 
 
+@pytest.mark.parametrize(("year", "told"), [("30", True), ("1930", False)])
+def test_the_model_is_told_when_the_century_is_a_guess(year, told):
+    [table] = tables(f"born,x\n3/15/1965,1\n3/15/{year},2\n")
+    assert ("1950 to 2049" in table.columns[0].note) == told
+
+
+def test_an_accent_matches_however_it_was_saved():
+    source = "firm,paye\u0301\nCafé,1\nCafe\u0301,2\nCafe,4\n"
+    assert answer(source, "SELECT sum(payé) FROM t WHERE firm = 'café'") == ["3"]
+
+
 @pytest.mark.parametrize(
     ("source", "names"),
     [
