@@ -10,8 +10,9 @@ import pypdfium2
 from pypdfium2 import raw
 
 from knowledge.reading import marks
-from knowledge.reading.pdf import annotations, lines, placing
+from knowledge.reading.pdf import annotations, boxes, drawings, grids, lines, placing
 from knowledge.reading.pdf.glyphs import Box, Glyphs
+from knowledge.reading.pdf.shapes import Shapes
 from knowledge.reading.text import plain
 from knowledge.reading.values import Caveat, Caveats, Hints, Kind, Problem, Reading, Unreadable
 
@@ -69,31 +70,27 @@ def _page(page: pypdfium2.PdfPage) -> tuple[str, bool, int]:
     """
     glyphs, box = Glyphs(page), Box(*page.get_bbox())
     found = lines.read(glyphs, box)
-    sizes, area = list(_image_sizes(page)), (box.right - box.left) * (box.top - box.bottom)
+    shapes = Shapes(page)
+    sizes, area = shapes.images, box.width * box.height
     stamped = sum(map(math.prod, sizes)) > SCAN_COVERS * area and _is_only_stamp(glyphs, found, box)
     is_scan = stamped or bool(not found and raw.FPDFPage_CountObjects(page))
-    beside = (size for size in sizes if not is_scan and math.prod(size) < BACKGROUND * area)
+    # Behind a page full of text, a picture is its paper, or the scan that the text came from.
+    largest = BACKGROUND * area if len(glyphs.text) >= LONGEST_STAMP else math.inf
+    beside = (size for size in sizes if not is_scan and math.prod(size) < largest)
     pictures = sum(marks.is_picture(*size) for size in beside)
-    texts = placing.place(glyphs, found, list(annotations.read(page)))
+    notes = list(annotations.read(page))
+    if not is_scan:
+        notes += boxes.read(glyphs, shapes.areas, notes)
+        fields = [each.box for each in notes if not each.comment]
+        drawn = drawings.find(glyphs, shapes, box, fields)
+        pictures += len(drawn)
+        found = grids.read(glyphs, found, shapes.rules, [*fields, *drawn])
+    texts = placing.place(glyphs, found, notes)
     text = "\n".join(each.replace("\r", " ").replace("\n", " ") for each in texts)
     # PDFium has two marks for a hyphen at the end of a line, and gives surrogates one by one.
     text = re.sub("[\x02\ufffe]\n?", "-", text.replace(lines.BREAK, "\n"))
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return re.sub(" {2,}", " ", marks.resolve(plain(text))).strip(), is_scan, pictures
-
-
-def _image_sizes(page: pypdfium2.PdfPage) -> Iterator[tuple[float, float]]:
-    """The width and height in points of each of a page's images."""
-    # Most pages have none, and this tells several times sooner than `get_objects`.
-    handles = (raw.FPDFPage_GetObject(page.raw, n) for n in range(raw.FPDFPage_CountObjects(page)))
-    kinds = map(raw.FPDFPageObj_GetType, handles)
-    if {raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_FORM}.isdisjoint(kinds):
-        return
-    for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
-        matrix, holder = image.get_matrix(), image.container
-        while holder is not None:
-            matrix, holder = matrix.multiply(holder.get_matrix()), holder.container
-        yield math.hypot(matrix.a, matrix.b), math.hypot(matrix.c, matrix.d)
 
 
 def _is_only_stamp(glyphs: Glyphs, found: list[lines.Line], box: Box) -> bool:

@@ -19,6 +19,28 @@ class Box(NamedTuple):
     def holds(self, x: float, y: float) -> bool:
         return self.left <= x <= self.right and self.bottom <= y <= self.top
 
+    def covers(self, other: "Box") -> bool:
+        return self.holds(other.left, other.bottom) and self.holds(other.right, other.top)
+
+    def meets(self, other: "Box") -> bool:
+        across = self.left <= other.right and other.left <= self.right
+        return across and self.bottom <= other.top and other.bottom <= self.top
+
+    def grown(self, by: float) -> "Box":
+        return Box(self.left - by, self.bottom - by, self.right + by, self.top + by)
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.top - self.bottom
+
+    @property
+    def centre(self) -> tuple[float, float]:
+        return (self.left + self.right) / 2, (self.bottom + self.top) / 2
+
 
 class Glyph(NamedTuple):
     """Measured along and across its own line of text, however that is turned on the page."""
@@ -65,6 +87,10 @@ class Glyphs:
         end = max(box.left * cos, box.right * cos) + max(box.bottom * sin, box.top * sin)
         size = raw.FPDFText_GetFontSize(self.handle, index) * hypot(matrix.c, matrix.d)
         return Glyph(start, end, y * cos - x * sin, abs(size))
+
+    def within(self, box: Box) -> str:
+        """The characters that reach into a box. This looks at every character of the page."""
+        return str(self.page.get_text_bounded(*box)).strip()
 
     def font(self, index: int) -> str:
         name = create_string_buffer(128)

@@ -30,10 +30,17 @@ class Line:
     indexes: Sequence[int]  # of its characters on the page
     chars: str | list[str]  # what is written for each of them
     level: bool = True  # It ends at the height at which it starts.
+    pitch: float = 0  # points from left to right, for each character
+    barred: bool = False  # It is a row with bars between its cells.
 
     @property
     def text(self) -> str:
         return self.chars if isinstance(self.chars, str) else "".join(self.chars)
+
+    @property
+    def plain(self) -> str:
+        """Its text with one character for each of its own, whatever marks they have been given."""
+        return self.chars if isinstance(self.chars, str) else "".join(c[-1] for c in self.chars)
 
     def write(self, at: int, text: str) -> None:
         if isinstance(self.chars, str):
@@ -69,6 +76,7 @@ def _joined(glyphs: Glyphs, page: Box) -> list[Line]:
         if not (page.holds(x, y) or page.holds(end_x, end_y)):
             continue
         line = Line(span, glyphs.text[span.start : span.stop], level=abs(y - end_y) < 0.5)
+        line.pitch = (end_x - x) / (len(span) - 1 or 1)
         near = lines and dist(start, last_end) < REACH
         if near and (between := _between(glyphs, lines[-1].indexes[-1], span[0])) is not None:
             lines[-1].extend(line, between)

@@ -19,8 +19,9 @@ def place(glyphs: Glyphs, lines: list[Line], annotations: list[Annotation]) -> l
         columns.mark(glyphs, lines)
         return [line.text for line in lines]
     boxed = _with_amounts([(line, _box(glyphs, line)) for line in lines])
-    if not annotations:
-        columns.mark(glyphs, [line for line, _ in boxed])
+    # A cell that holds a field is not empty.
+    fields = [each.box for each in annotations if not each.comment]
+    columns.mark(glyphs, [line for line, box in boxed if not any(_level(box, f) for f in fields)])
     below: list[list[str]] = [[] for _ in boxed]
     loose = []
     for each in sorted(annotations, key=lambda each: (-round(each.box.top), each.box.left)):

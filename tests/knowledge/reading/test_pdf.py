@@ -95,6 +95,12 @@ def test_a_small_picture_on_a_full_page_is_reported(size, caveats):
     assert formats.read(".pdf", samples.pdf(page)).caveats == caveats
 
 
+@pytest.mark.parametrize(("count", "caveats"), [(2, {"pictures": 1}), (30, {})])
+def test_a_picture_that_fills_the_page_is_reported_unless_text_fills_it_too(count, caveats):
+    words = drawn(*((72, 700 - 14 * n, "All is as agreed. " * 4) for n in range(count)))
+    assert formats.read(".pdf", samples.pdf(samples.scanned() + words)).caveats == caveats
+
+
 class TestScans:
     PAGES = samples.pdf("Typed", samples.scanned("Scanned by an app"), samples.scanned(), "")
 
