@@ -3,7 +3,8 @@
 import re
 
 # Unicode's noncharacters, which no text holds. They pass through a converter, until `resolve`.
-RAISE, LOWER, LEVEL = "\ufdd0", "\ufdd1", "\ufdd2"
+# html-to-markdown removes the first two of the range, so these are the last three.
+RAISE, LOWER, LEVEL = "\ufded", "\ufdee", "\ufdef"
 ICON, RULE = 48, 8  # the longest side of one and the thickness of the other, in points or pixels
 
 _ADJOINING = re.compile(

@@ -92,6 +92,11 @@ def test_a_web_page_keeps_its_words_and_loses_its_machinery():
     assert reading.places == ((0, "section Prices"),)
 
 
+def test_a_web_page_keeps_its_superscripts_and_subscripts_apart():
+    page = b"<p>10<sup>6</sup> l of H<sub>2</sub>O for $250<sup>1</sup>"
+    assert formats.read(".html", page).text == "10^6 l of H₂O for $250^1"
+
+
 def test_a_web_page_that_is_all_script_goes_as_source():
     assert formats.read(".html", b"<script>draw()</script>").text == "<script>draw()</script>"
 
