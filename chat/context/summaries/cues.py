@@ -19,12 +19,18 @@ _LEAD_IN = r"""
 _GIVE = "give|write|put|show|format|quote|express|state|list|report"
 _HOW_TO_ANSWER = rf"""
     (?:answer|reply|respond|speak|talk)\s(?:to\sme\s|me\s)?(?:only|in|with|as|like|using|\w+ly)
-    | (?:call|address)\sme | refer\sto | stick\sto | avoid | stop\s\w+ing
+    | (?:call|address)\sme | refer\sto | stick\sto | avoid | (?:stop|quit)\s\w+ing
     | only\s(?:use|give|answer|reply|suggest|recommend|show|write|cite|ever)
     | (?:{_GIVE}|keep|make|limit|end|start|begin|finish|sign|use|cite|round|number)\s(?:me\s)?
       (?:all|every\w*|each|(?:your\s|the\s)?(?:answers|replies|responses))
     | (?:{_GIVE})\s(?:me\s)?(?:the\s)?\w+s\s(?:in|as) | write\sin | keep\s(?:it|things)\s\w+
-    | be\s(?:brief|concise|blunt|direct|formal) | use\s\w+\s(?:spelling|units|english)
+    | be\s(?:more\s|less\s)?(?:brief|concise|blunt|direct|(?:in)?formal|honest|critical|polite)
+    | use\s\w+\s(?:spelling|units|english) | (?:write|sound)\s(?:more\s|less\s)?like\s(?:an?|you)
+    | (?:explain|describe|define|translate)\s(?:things|everything|anything|any)
+    | (?:cite|show|explain)\syour\s(?:sources|work|working|reasoning|steps)
+    | treat\sme | act\s(?:as|like) | pretend\s(?:you|to\sbe) | stay\sin\scharacter
+    | (?:ask|check\swith|confirm\swith|wait\sfor|warn|tell)\s(?:\S+\s){{0,3}}before\s(?:you|\w+ing)
+    | (?:tell|warn|ask|correct|stop)\sme\s(?:first\s)?(?:when|whenever|if)\s(?:you|i|anything)
     | (?:no|without)\s(?:more\s)?(?:emojis?|bullet|markdown|jargon|spoilers|exclamation)
     | repond(?:s|ez) | (?:appelle|appelez|tutoie|vouvoyez)-moi | evite[zr]?
     | responde(?:me)? | contesta | llamame | evita | antworte | nenne?\smich | vermeide
@@ -60,10 +66,19 @@ RULE = re.compile(
     """,
     re.VERBOSE,
 )
-# One that may be a rule, or may hold for one task only.
+_MANNER = r"""
+    add | include | put | round | convert | spell | define | cite | mention | flag | highlight
+    | point\sout | correct | warn | remind | challenge | push\sback | suggest | follow | target
+    | treat | assume | skip | omit | cut | leave | be(?=\s\w+(?:al|ive|ous|ful)\b)
+"""
+# One that may be a rule, or may hold for one task only. An order about "this" or "a" thing is not.
 WISH = re.compile(
     rf"""
     {_LEAD_IN} (?:use|keep|stop|no\s\w+(?:\s\w+)?\W+(?:please|ever))\b
+    | ^(?:please\s)?(?:{_MANNER})\s(?!(?:an?|this|that|these|those|it|them|up)\b)
+    | ^no\s(?!(?:worries|thanks|probs|problems|complaints|plans)\b)(?:\w+\s)?\w+s\W*$
+    | ^(?!(?:yes|no|more|help|one)\b)\w+(?:\s\w+){{0,2}},?\s(?:only|please)\W*$
+    | ^let\sme\sknow\s(?:if|when)\si\b
     | \b(?:must|mustn't|prefer|i'd\srather|(?:should|to)\s(?:always|never)
         |(?:don't|never)\swant|make\ssure\s(?:to|you)|(?:hate|dislike)\s(?:it\s)?when
         |whenever|remember\s(?:that|to)|prefere|prefiero|bevorzuge

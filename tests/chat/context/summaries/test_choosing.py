@@ -77,6 +77,14 @@ def test_a_long_sentence_that_happens_on_a_rules_words_does_not_amend_it():
     assert "Later:" not in summary(among_talk("Always describe images.", later))
 
 
+@pytest.mark.parametrize(
+    "order", ["Skip the disclaimers.", "No hashtags.", "Metric only.", "Assume we are on a boat."]
+)
+def test_a_bare_order_is_quoted_whatever_the_notes_say(order):
+    sources = among_talk(order, "The rent is 950 a month.")
+    assert f"“{order}”" in summary(sources, "- Rent: 950 a month", tokens=90)
+
+
 def test_one_pasted_report_does_not_crowd_out_the_rest():
     report = " ".join(f"Bay {n}7 holds {n}40 crates of QX-{n}19." for n in range(40))
     assert "4471" in summary(among_talk("The locker opens with 4471.", report))
@@ -105,6 +113,10 @@ def test_a_carried_summary_reads_back_as_its_lines():
         "Never exceed one page.",
         "Give prices in euros.",
         "When you quote code, add the file name.",
+        "Explain things as if I were a beginner.",
+        "Check with me before changing the schema.",
+        "Tell me when you are unsure.",
+        "Act as a strict editor.",
         "Réponds toujours en français.",
         "No uses emojis.",
         "Antworte bitte immer kurz.",
