@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from chat.documents.history import histories
+from chat.documents.storing import name_anew
 from chat.models import Conversation, Document, DocumentScan, Message, Version
 
 
@@ -39,6 +40,9 @@ def inherit(old: Conversation, new: Conversation, end: int) -> None:
             _move(version, copies, end)
         Version.objects.bulk_create(batch.values())
         ids |= {pk: version.pk for pk, version in batch.items()}
+    aside = old.document_versions.filter(depth__gte=0, message__on_branch=False)
+    for pk in set(aside.values_list("document", flat=True)) & set(documents):
+        name_anew(documents[pk])  # Its name may have come from another branch.
     scan = DocumentScan.objects.filter(conversation=old).first()
     read = [copy.pk for pk, copy in copies.items() if scan and (pk or 0) <= scan.last_message]
     DocumentScan.objects.create(conversation=new, last_message=max(read, default=0))

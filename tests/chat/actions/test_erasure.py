@@ -11,6 +11,7 @@ from chat.runtime import events
 from chat.runtime.errors import Refusal
 from chat.web.pages.tab import Tab
 from tests.scripted import Error, Reply
+from tests.support import drafting
 from tests.support.histories import history
 from tests.support.talking import ask, settle
 from tests.support.traces import traces
@@ -236,3 +237,17 @@ def test_a_reply_to_a_forgotten_question_is_not_tried_again(model, chat):
     erasure.forget(failed.parent)
     with pytest.raises(Refusal, match="no question"):
         messages.retry(failed)
+
+
+def test_a_continued_chat_takes_no_document_name_from_another_branch(model, chat):
+    drafting.write(chat, "Write a letter to my landlady.", drafting.LETTER)
+    asked, titled = drafting.write(
+        chat, "Give it a heading.", f"# On {SECRET}\n\n{drafting.LETTER}"
+    )
+    assert SECRET in chat.documents.get().name
+    messages.edit(asked, "Thanks.")
+    settle()
+    drafting.bury(chat)
+    conversations.continue_in_new_chat(chat)
+    erasure.forget(titled)
+    assert traces(SECRET) == set()
