@@ -1,7 +1,7 @@
 """A chat on its way in or out, as plain values.
 
 Every format is read into these. Written as JSON, they are the versioned part of an export, so a
-change here needs a new `VERSION`, unless it only adds a field with a default.
+change here needs a new `VERSION`, unless it only adds a choice, or a field with a default.
 """
 
 from collections.abc import Callable
