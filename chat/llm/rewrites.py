@@ -71,7 +71,7 @@ def arguments(call: Call) -> dict[str, Any]:
     """Parse a call's arguments into an object, which is empty if they are malformed."""
     try:
         parsed = json.loads(call.arguments)
-    except ValueError:
+    except (ValueError, RecursionError):
         return {}
     return parsed if isinstance(parsed, dict) else {}
 

@@ -165,7 +165,7 @@ def _wait(response: httpx2.Response) -> float | None:
 def _parsed(text: str) -> Any:
     try:
         return json.loads(text)
-    except ValueError:
+    except (ValueError, RecursionError):
         return text
 
 

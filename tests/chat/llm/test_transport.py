@@ -8,9 +8,9 @@ import pytest
 
 from chat import llm
 from chat.llm import ModelError, providers, transport
-from chat.llm.values import ChatMessage, Request
+from chat.llm.values import ChatMessage, Request, Text
 from chat.runtime import loop
-from tests.scripted import ScriptedModel
+from tests.scripted import Error, ScriptedModel
 
 HELLO = Request((ChatMessage("user", "Hello"),), 200)
 ELSEWHERE = "http://models.test/v1"
@@ -86,3 +86,9 @@ def test_a_request_that_may_have_been_billed_is_not_repeated(model, ask):
     assert len(model.requests) == 1
     model.script(hang_up)
     assert ask()[-1].usage
+
+
+def test_a_line_that_is_nested_too_deeply_is_passed_over(model, ask):
+    ending = '{"choices": [{"delta": {"content": "Hi"}, "finish_reason": "stop"}]}'
+    model.script(Error(200, f"data: {'[' * 100_000}\n\ndata: {ending}\n\n".encode()))
+    assert ask()[0] == Text("Hi")
