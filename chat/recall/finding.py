@@ -69,11 +69,8 @@ def find(
     days = question.days_ago + (question.periods if not question.has_subject else ())
     named_days = scope.said_during(days if question.asks or question.about_past else ())
     likelihood = 1.0 if sure else likelihood_of(scope, readings, earlier, asked, named_days)
-    only_an_order = not (question.about_past or {"?", "？"} & set(asked.text))
-    if (
-        selection.is_subject and only_an_order and likelihood < 1
-    ):  # It needs little but its document.
-        likelihood = min(likelihood, UNSURE)
+    if selection.is_subject and _is_plain_order(asked.text, question) and likelihood < 1:
+        likelihood = min(likelihood, UNSURE)  # It needs little but its document.
     wanted = room = free - size_of(selection.passages)
     if not sure:
         wanted = budget.recall_room(likelihood, room)
@@ -118,6 +115,12 @@ def within(best_first: Sequence[Recalled], room: int) -> tuple[tuple[Recalled, .
 def _parse(text: str, scope: Scope) -> Question:
     embedder = embedding.at_hand() if scope.embedded else None
     return questions.parse(text, embedder, timezone.localdate())
+
+
+def _is_plain_order(text: str, question: Question) -> bool:
+    """Whether it neither asks a question nor refers to what was said."""
+    refers = question.about_past and not question.only_goes_back
+    return not refers and {"?", "？"}.isdisjoint(text)
 
 
 def _as_follow_up(text: str, before: Sequence[Entry], scope: Scope) -> list[tuple[Question, float]]:

@@ -32,7 +32,7 @@ _PAST = re.compile(
     r"\b(?:did|have|had|was|were) (?:i|we)\b"
     r"|\b(?:i|we|you)(?:['’]?ve|['’]d| have| had)? (?:said|told|mentioned|discussed|agreed|decided"
     r"|talked|brought up|settled on|picked|chose)\b"
-    r"|\b(?:remind me|do you re(?:member|call)|earlier|previously|so far|(?:go|going|come) back to"
+    r"|\b(?:remind me|do you re(?:member|call)|earlier|previously|so far"
     r"|last time|i (?:forgot|forget|keep forgetting)|can['’]?t remember)\b|\bagain\W*$"
     r"|\b(?:rappelle[sz]?|souviens|ai-je|avais-je|avions|on avait|j['’]avais|(?:ai|a) (?:dit|parle"
     r"|raconte|decide))\b"
@@ -41,6 +41,7 @@ _PAST = re.compile(
     r"|\b(?:erinner\w+|nochmal|gesagt|erzahlt|erwahnt|besprochen|gesprochen|vereinbart)\b"
     r"|之前|上次|还记得"
 )
+_GOING_BACK = re.compile(r"\b(?:go|going|come) back to\b")
 _ASKING = (
     r"(?:wh(?:at|en|ere|o|ich|y)s?|how|qu(?:el(?:le)?s?|and|i|oi|['’]est)|combien|comment|pourquoi"
     r"|que|quien|cual(?:es)?|donde|cuan[dt][oa]s?|w(?:as|ann|er|ie|o|elche[mnrs]?|arum)"
@@ -83,6 +84,7 @@ class Question:
     personal: bool = False  # it asks about "my" or "our" something
     foreign: bool = False  # not in English, as far as one can tell
     about_past: bool = False  # as in "remind me" or "did I"
+    only_goes_back: bool = False  # it is about the past only by "go back to"
     about_whole: bool = False  # as in "summarise" or "in what order"
     wants_answer: bool = False  # as in "what did you recommend?"
     has_subject: bool = True  # unlike "and the second one?" or "what did I say yesterday?"
@@ -93,7 +95,8 @@ def parse(text: str, embedder: Embedder | None, today: date) -> Question:
     folded = fold(text).strip()
     subject = _NO_SUBJECT.sub(" ", _WHOLE.sub(" ", periods.without_dates(folded)))
     wants_answer = bool(_EARLIER_ANSWER.search(folded))
-    asks, about_past = bool(_ASKS.search(folded)), wants_answer or bool(_PAST.search(folded))
+    reminds = wants_answer or bool(_PAST.search(folded))
+    asks, about_past = bool(_ASKS.search(folded)), reminds or bool(_GOING_BACK.search(folded))
     return Question(
         terms=tuple(dict.fromkeys(terms(_REMINDING.sub(" ", folded) if about_past else text))),
         vector=embedder.embed(ends(text, MOST_EMBEDDED)) if embedder else None,
@@ -105,6 +108,7 @@ def parse(text: str, embedder: Embedder | None, today: date) -> Question:
         personal=asks and bool(_PERSONAL.search(folded)),
         foreign=not _ENGLISH.search(folded),
         about_past=about_past,
+        only_goes_back=about_past and not reminds,
         about_whole=bool(_WHOLE.search(folded)),
         wants_answer=wants_answer,
         # One word in passing, as in "that was fun", is no subject.

@@ -8,6 +8,7 @@ from django.utils.html import strip_tags
 
 from chat import recall
 from chat.actions import conversations, documents, erasure, files, messages
+from chat.actions.previews import preview
 from chat.runtime.errors import Refusal
 from tests.scripted import Reply
 from tests.support.drafting import LETTER, ROTA, bury, code, found, revise, script, write
@@ -46,6 +47,15 @@ def test_the_current_version_goes_whole_and_no_other(client, chat, model, tides)
     assert "v3 of 3, current, message 6" in sent
     assert LETTER not in sent
     assert "The model was sent tides.py version 3" in page(client, chat)
+
+
+def test_going_back_to_a_document_recalls_less_than_citing_an_agreement(chat, tides):
+    talk = " ".join(chat.branch().get(depth=20).text.split()[:12])
+    order = f"Go back to the tides script and use {talk}"
+    plain, referring = (
+        len(str(body)) for body in preview(chat, [f"{order}.", f"{order}, as we agreed."])
+    )
+    assert plain < referring * 0.8
 
 
 def test_a_version_that_is_still_above_is_not_sent_again(client, chat, model, tides):
