@@ -8,6 +8,7 @@ import nh3
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
+from linkify_it import LinkifyIt
 from markdown_it import MarkdownIt
 from markdown_it.renderer import RendererHTML
 from markdown_it.token import Token
@@ -54,6 +55,12 @@ def blocks(text: str) -> list[Token]:
 class Parser(MarkdownIt):
     def validateLink(self, url: str) -> bool:
         return bool(WEB_ADDRESS.match(url))
+
+
+class Links(LinkifyIt):  # type: ignore[misc]
+    def pretest(self, text: str) -> bool:
+        """Whether `text` may hold a link. The library's test also seeks bare hosts, and is slow."""
+        return "://" in text or "@" in text
 
 
 class Renderer(RendererHTML):
@@ -104,5 +111,5 @@ parser = Parser(
     "gfm-like", {"html": False, "breaks": True, "inline_definitions": True}, renderer_cls=Renderer
 )
 parser.use(leniency.plugin).use(maths.plugin).use(deadlines.plugin)
-assert parser.linkify is not None
-parser.linkify.set({"fuzzy_link": False, "fuzzy_email": False})  # "setup.py" is no address
+# "setup.py" is no address.
+parser.linkify = Links(options={"fuzzy_link": False, "fuzzy_email": False})
