@@ -167,10 +167,11 @@ def _copy_pins(old: Conversation, new: Conversation) -> None:
     """Copy the pins. One from a copied message passes to the copy, and is erased with either."""
     copied = new.messages.filter(carries_summary=False)
     rows = copied.values_list("origin", "origin__depth", "pk", "depth")
+    moved: dict[tuple[int | None, ...], tuple[int | None, ...]]
     moved = {(origin, since): (pk, depth) for origin, since, pk, depth in rows}
-    for text, source, since in old.pins.holding().values_list("text", "source", "since"):
-        source, since = moved.get((source, since), (source, since))
-        new.pins.create(text=text, source_id=source, since=since)
+    for pin in old.pins.holding():
+        source, since = moved.get((pin.source_id, pin.since), (pin.source_id, pin.since))
+        new.pins.create(text=pin.text, source_id=source, since=since)
 
 
 def _without_inventory(summary: Summary) -> Summary:
