@@ -57,7 +57,7 @@ class Parser(MarkdownIt):
         return bool(WEB_ADDRESS.match(url))
 
 
-class Links(LinkifyIt):
+class Links(LinkifyIt):  # type: ignore[misc]
     def pretest(self, text: str) -> bool:
         """Whether `text` may hold a link. The library's test also seeks bare hosts, and is slow."""
         return "://" in text or "@" in text
