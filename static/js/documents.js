@@ -30,10 +30,17 @@ export function closeViewer() {
   if (hadFocus) (opener?.checkVisibility() ? opener : byId("draft")).focus();
 }
 
+const address = () => viewer.firstElementChild?.dataset.address;
+
 function refresh() {
-  const address = viewer.firstElementChild?.dataset.address;
-  if (address) htmx.ajax("GET", address, { source: viewer, target: viewer, swap: "fill" });
+  if (address()) htmx.ajax("GET", address(), { source: viewer, target: viewer, swap: "fill" });
 }
+
+// The viewer may have closed, or gone on to something else, before a refresh is answered.
+const isOutdated = ({ requestConfig }) => requestConfig.elt === viewer && requestConfig.path !== address();
+viewer.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (isOutdated(detail)) detail.shouldSwap = false;
+});
 
 viewer.addEventListener("htmx:afterSwap", () => viewer.hidden && open());
 document.addEventListener("chat-wanted", () => covers() && closeViewer());
@@ -47,7 +54,7 @@ addEventListener("resize", () => viewer.hidden || settle());
 viewer.addEventListener("htmx:responseError", (event) => {
   if (event.target !== viewer || event.detail.xhr.status !== 404) return;
   event.stopPropagation();
-  closeViewer();
+  if (!isOutdated(event.detail)) closeViewer();
 });
 
 viewer.addEventListener("htmx:afterRequest", ({ detail }) => detail.xhr.status === 204 && refresh());

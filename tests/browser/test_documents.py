@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -105,6 +107,21 @@ def test_guesses_are_corrected(page, chat, console):
     expect(viewer).to_be_hidden()
     expect(page.locator("#documents .file-name")).to_have_text(["tides.py"])
     assert_only_gone(console)
+
+
+def test_a_late_refresh_does_not_bring_back_what_the_viewer_showed_before(page, chat):
+    viewer, held = opened(visit(page, chat), "tides.py"), []
+    address = viewer.locator(".viewed").get_attribute("data-address")
+    page.route(f"**{address}", lambda route: held.append(route), times=1)
+    with page.expect_request(f"**{address}"):
+        button(viewer, "Keep in context").click()
+    viewer.get_by_role("combobox", name="Version").select_option(label="Version 1")
+    expect(viewer).to_contain_text("REVISION = 1")
+    with page.expect_response(f"**{address}") as late:
+        held[0].continue_()
+    late.value.finished()
+    expect(viewer).not_to_have_class(re.compile("htmx-request"))
+    expect(viewer).to_contain_text("REVISION = 1")
 
 
 def test_on_a_phone_the_viewer_covers_the_chat(visitor, owner, chat):
