@@ -55,7 +55,7 @@ def db(transactional_db):
     yield
     if Message.objects.exclude(lease=None).exists():
         runner.cancel_all()
-        loop.settle(seconds=5)  # Or a reply could write while the tables are emptied.
+    loop.settle(seconds=5)  # Or a reply's tasks could write while the tables are emptied.
 
 
 @pytest.fixture
