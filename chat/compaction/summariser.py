@@ -3,6 +3,7 @@
 import time
 from collections.abc import Coroutine
 from concurrent import futures
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Any, TypeVar
@@ -11,11 +12,13 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from chat import connections, llm
+from chat.compaction import warming
 from chat.connections import ModelProfile
 from chat.context.budget import Budget
 from chat.context.summaries import notes, prompts
+from chat.context.values import Cutoffs
 from chat.llm.values import Completion, Request
-from chat.models import Message, SummaryJob
+from chat.models import Conversation, Message, SummaryJob
 from chat.runtime import loop
 from chat.state import transcripts
 from knowledge.tokens import count
@@ -61,6 +64,7 @@ class Summariser:
         self.job = job
         self.renewed = time.monotonic()
         self.spent = Spent()
+        self.read_ahead_for = Cutoffs()
         self.chat_profile = connections.resolve(job.conversation)
         self._fit(self._ready())
 
@@ -112,18 +116,34 @@ class Summariser:
         written: list[str] = []
         while True:
             try:
+                self._read_ahead()
                 return self._watch(llm.complete(self.profile.endpoint, request, written), may_block)
             except _MadeWay:
                 while self._blocked().exists():
                     self._renew()
                     time.sleep(self.interval)
 
+    def _read_ahead(self) -> None:
+        """Have the chat's new beginning read first: the next turn needs that, and not a summary."""
+        if not self._chat_was_shortened():
+            return
+        self.read_ahead_for = transcripts.cutoffs(self.job.conversation)
+        if request := warming.new_beginning(Conversation.load(self.job.pk)):
+            with suppress(llm.ModelError):
+                self._watch(llm.prefill(self.chat_profile.endpoint, request), makes_way=True)
+
+    def _chat_was_shortened(self) -> bool:
+        """Whether there is a new beginning, for a server that will keep it beside the summary."""
+        if self.job.asked or not self.chat_profile.endpoint.preset.keeps_prompts:
+            return False
+        return transcripts.cutoffs(self.job.conversation) != self.read_ahead_for
+
     def _watch(self, work: Coroutine[Any, Any, T], makes_way: bool) -> T:
         future = loop.submit(work)
         try:
             while not futures.wait([future], self.interval).done:
                 self._renew()
-                if makes_way and self._blocked().exists():
+                if makes_way and (self._blocked().exists() or self._chat_was_shortened()):
                     raise _MadeWay
             return future.result()
         finally:

@@ -7,10 +7,12 @@ from django.utils import timezone
 
 from chat import connections, llm
 from chat.context.request import assemble
+from chat.llm.values import Request
 from chat.models import Conversation, Message, SummaryJob
 from chat.runtime import loop
 from chat.runtime.background import task
-from chat.state import transcripts
+from chat.state import recollections, transcripts
+from chat.state.transcripts import ContextState
 
 WATCH_SECONDS = 0.1
 
@@ -26,25 +28,24 @@ def warm_cache(conversation_id: str) -> None:
             _warm(Conversation.objects.get(pk=conversation_id))
 
 
+def new_beginning(conversation: Conversation) -> Request | None:
+    """What the next request will begin with, if the chat has been shortened since the last."""
+    state = _state(conversation)
+    shortened = state.compaction and not recollections.last_receipt(state.transcript)
+    return _beginning(state) if shortened else None
+
+
 def _warm(conversation: Conversation) -> None:
     """Send what the next request will begin with. A reply on the same server stops it."""
-    if not connections.resolve(conversation).endpoint.free:
-        return
-    with timezone.override(conversation.zone):
-        state = transcripts.context_state(conversation, words=True)
-    profile, transcript = state.profile, state.transcript
+    profile = connections.resolve(conversation)
     writing = SummaryJob.objects.filter(conversation=conversation, status=SummaryJob.Status.WRITING)
     replies = Message.objects.asking(conversation, profile.connection_id)
-    # The end of a summary's job asks again.
-    if (
-        not profile.ready
-        or not transcript.entries
-        or state.due
-        or writing.exists()
-        or replies.exists()
-    ):
+    # A summary's job reads ahead by itself, and asks again at its end.
+    if not profile.endpoint.free or writing.exists() or replies.exists():
         return
-    future = loop.submit(llm.prefill(profile.endpoint, assemble(transcript, state.budget.reply)))
+    if not (request := _beginning(_state(conversation))):
+        return
+    future = loop.submit(llm.prefill(profile.endpoint, request))
     try:
         while not futures.wait([future], WATCH_SECONDS).done:
             if replies.exists():
@@ -52,3 +53,13 @@ def _warm(conversation: Conversation) -> None:
         future.result()
     finally:
         future.cancel()
+
+
+def _state(conversation: Conversation) -> ContextState:
+    with timezone.override(conversation.zone):
+        return transcripts.context_state(conversation, words=True)
+
+
+def _beginning(state: ContextState) -> Request | None:
+    ready = state.profile.ready and state.transcript.entries and not state.transcript.open
+    return assemble(state.transcript, state.budget.reply) if ready and not state.due else None

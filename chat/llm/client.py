@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncGenerator
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from dataclasses import fields, replace
 from secrets import token_hex
 from typing import Any
@@ -91,14 +91,19 @@ async def complete(
     """Get a whole reply in the background, such as a summary or a title.
 
     The text is appended to `written` as it comes. If the call is cancelled and made again with
-    the same list, the built-in model goes on from there. Other servers start again.
+    the same list, llama.cpp goes on from there. Other servers start again.
     """
     written = [] if written is None else written
-    if written and endpoint.preset.builtin:
+    if written and endpoint.preset.resumes:
         messages = (*request.messages, ChatMessage("assistant", "".join(written)))
-        request = Request(messages, max(request.max_tokens - len(written), 1))
-    else:
-        written.clear()
+        rest = Request(messages, max(request.max_tokens - len(written), 1))
+        with suppress(ModelError):  # It refuses to for some thinking models.
+            return await _collect(endpoint, rest, written)
+    written.clear()
+    return await _collect(endpoint, request, written)
+
+
+async def _collect(endpoint: Endpoint, request: Request, written: list[str]) -> Completion:
     async with aclosing(stream(endpoint, replace(request, background=True))) as events:
         async for event in events:
             if isinstance(event, Text):

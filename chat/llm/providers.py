@@ -19,6 +19,8 @@ class Preset:
     hosted: bool = False
     builtin: bool = False
     engine: bool = False  # it runs the model itself, and keeps a prompt cache
+    keeps_prompts: bool = False  # that cache also holds prompts that others have displaced
+    resumes: bool = False  # it may go on with a reply whose start ends the request
     domain: str = ""  # under which it has further hosts
     protocol: str = "openai"  # a module of `protocols`
     probe: str = ""  # a function of `discovery`, for what the list of models does not say
@@ -36,6 +38,8 @@ _LLAMA_CPP = Preset(
     "llama.cpp",
     "http://localhost:8080/v1",
     engine=True,
+    keeps_prompts=True,
+    resumes=True,
     effort="template",
     extra_body={"return_progress": True},
 )

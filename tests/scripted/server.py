@@ -166,7 +166,8 @@ class ScriptedModel:
         return self.requests, self._replies, self.answer
 
     def _refusal(self, request, dialect):
-        if rule := dialect.broken or broken_rule(request.messages):
+        prefilled = self.llama_cpp and request.messages[-1]["role"] == "assistant"
+        if rule := dialect.broken or broken_rule(request.messages[: -1 if prefilled else None]):
             self.violations.append(rule)
             return Error(400, f"Invalid request: {rule}.")
         if request.tools and not self.takes_tools:

@@ -3,15 +3,18 @@
 import threading
 
 import pytest
+from django.db import connection
 
-from chat import connections, recall
+from chat import connections, llm, recall
 from chat.actions import compactions, messages
-from chat.compaction import warming
-from chat.models import LanguageModel
+from chat.compaction import summary_jobs, warming
+from chat.compaction.shortening import shorten
+from chat.llm.values import ChatMessage, Request
+from chat.models import Compaction, Conversation, LanguageModel
 from chat.replies import waiting
 from chat.runtime import loop
 from knowledge import tokens
-from tests.scripted import Reply
+from tests.scripted import Error, Reply
 from tests.support.histories import history
 from tests.support.processes import eventually
 from tests.support.talking import ask, settle
@@ -114,3 +117,32 @@ def test_a_reply_goes_before_reading_ahead(model, long_chat):
     ahead.join()
     settle()
     assert long_chat.branch().last().text == "Noted."
+
+
+def test_reading_ahead_goes_before_a_summary_that_is_under_way(model, chat):
+    def write():
+        summary_jobs.request_job(Conversation.objects.get(pk=chat.pk), end=10)
+        connection.close()
+
+    on_llama_cpp(model, chat, speed=20)
+    history(chat, 10)
+    model.script_summaries(Reply("- Question 1", then="hang"), " was put first.")
+    (writer := threading.Thread(target=write)).start()
+    model.wait_for(lambda: model.summaries)
+    shorten(chat, Compaction.Trigger.USER, up_to=10)
+    writer.join()
+
+    [ahead] = model.requests
+    assert ahead.max_tokens == 1
+    assert "Summary of the earlier chat" in ahead.text
+    assert model.summaries[0].abandoned
+    assert model.summaries[1].messages[-1]["content"] == "- Question 1"
+    assert "Question 1 was put first." in chat.markers().get().summary.text
+
+
+def test_a_server_that_will_not_go_on_with_a_summary_starts_it_again(model, chat):
+    on_llama_cpp(model, chat, speed=20)
+    model.script(Error(400, "Assistant response prefill is incompatible with it."), "All of it.")
+    request = Request((ChatMessage("user", "Sum it up."),), 100)
+    answer = loop.run(llm.complete(connections.resolve(chat).endpoint, request, ["Half"]))
+    assert answer.text == "All of it."
