@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from chat import connections
 from chat.actions import messages, pins
-from chat.compaction import pieces, sources, summary_jobs, warming
+from chat.compaction import sources, summary_jobs, warming
 from chat.compaction.composing import summary_of
 from chat.compaction.shortening import refresh_summary, replace_summary, shorten
 from chat.context import planner
@@ -176,7 +176,9 @@ def strike(conversation: Conversation, summary_id: int, index: int, rewritten: s
         if line.section is Topic.INVENTORY:
             raise Refusal(_("The summary has just changed. Look at it again."))
         struck = [_record_strike(conversation, line)]
-        _strike_from_pieces(conversation, struck, summary.end)
+        # A merge that is prepared, or under way, may have put it into a line with other facts.
+        conversation.pieces.filter(merged=True, end__gt=summary.end).delete()
+        summary_jobs.interrupt(conversation)
         kept = strikes.spare(summary.statements, struck)
         replace_summary(
             compaction,
@@ -196,13 +198,3 @@ def _record_strike(conversation: Conversation, line: Statement) -> strikes.Struc
     struck = strikes.of(line, said, until=branch.aggregate(last=Max("depth"))["last"] + 1)
     conversation.strikes.create(source=branch.get(depth=line.first), **asdict(struck))
     return struck
-
-
-def _strike_from_pieces(conversation: Conversation, struck: list[strikes.Struck], end: int) -> None:
-    # A merge that is prepared, or under way, may have put it into a line with other facts.
-    conversation.pieces.filter(merged=True, end__gt=end).delete()
-    summary_jobs.interrupt(conversation)
-    for piece in pieces.on_branch(conversation).filter(end__gt=struck[0].first):
-        if len(kept := strikes.spare(piece.statements, struck)) < len(piece.lines):
-            piece.hold(kept)
-            piece.save(update_fields=["lines", "tokens"])

@@ -28,8 +28,8 @@ def compose(conversation: Conversation, end: int, room: int, previous: Summary |
     quotes = [q for q in _digest(conversation, gaps, previous, gists) if q.key not in notes.retired]
     struck = conversation.strikes.in_force()
     listed, taken = inventory.listed(conversation, end, room)
-    spared = strikes.spare([*notes.statements, *quotes], struck)
-    choice = choosing.choose(spared, room - taken, gists)
+    candidates = [*notes.statements, *strikes.spare(quotes, struck)]
+    choice = choosing.choose(candidates, room - taken, gists)
     dropped = notes.dropped + Counter({Drop.NO_ROOM: choice.crowded_out})
     lines = [*choice.lines, *strikes.spare(listed, struck)]
     return summary_of(conversation, lines, end, written=not gaps, dropped=dropped)
@@ -56,7 +56,7 @@ def summary_of(
 
 
 def joined(conversation: Conversation, chain: Sequence[Piece], gists: Gists) -> Notes:
-    """Consecutive pieces as one. Only the newest knows what the next steps are."""
+    """Consecutive pieces as one, less what is struck. Only the newest knows the next steps."""
     notes = Notes()
     for piece in chain:
         lines = piece.statements
@@ -64,7 +64,8 @@ def joined(conversation: Conversation, chain: Sequence[Piece], gists: Gists) -> 
             lines = _with_floor(conversation, piece, gists)
         notes.statements = [line for line in notes.statements if line.section is not Topic.NEXT]
         notes.extend(Notes(lines, set(piece.retired), piece.drops))
-    notes.statements = [line for line in notes.statements if line.key not in notes.retired]
+    standing = (line for line in notes.statements if line.key not in notes.retired)
+    notes.statements = strikes.spare(standing, conversation.strikes.in_force())
     return notes
 
 
