@@ -48,7 +48,7 @@ def joined(passages: Iterable[Recalled]) -> Iterator[Recalled]:
 def _heading(passage: Recalled) -> str:
     if passage.version_id:
         return f"Document: {passage.source} ({passage.label})"
-    heading = f"{passage.at:%Y-%m-%d}" if passage.at else f"File: {passage.source}"
+    heading = passage.at.date().isoformat() if passage.at else f"File: {passage.source}"
     return f"{heading} ({passage.label})" if passage.label else heading
 
 

@@ -63,9 +63,11 @@ def _new(found: Found, question: str, carried: Iterable[Recollection], room: int
 
     documents = [each for each in found.documents if not is_above(each)]
     new = [*documents, *(each for each in found.passages if not is_above(each))]
-    taken, _size = within(new, room)
+    taken, size = within(new, room)
     passages = as_rows(taken, question)
-    if all(is_above(each) for each in passages if each not in taken):  # The same rows once more.
-        passages = tuple(each for each in passages if each in taken)
+    rows = set(passages).difference(taken)
+    if all(map(is_above, rows)):  # The same rows once more.
+        passages = tuple(each for each in passages if each not in rows)
+    size = size if passages == taken else size_of(passages)
     reused = tuple(each.reference for each in found.documents if is_above(each))
-    return Recollection(passages, size_of(passages), found.unsent_files, found.cut_short, reused)
+    return Recollection(passages, size, found.unsent_files, found.cut_short, reused)

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Collection, Iterable
-from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -46,21 +46,24 @@ def _quoted(references: list[Reference]) -> list[Recalled | None]:
 
     version_ids = {pk for each in references if (pk := each.get("version_id"))}
     names = documents.names(version_ids) if version_ids else {}
+    zone = timezone.get_current_timezone()
 
     def passage(reference: Reference) -> Recalled | None:
         start, end = reference["start"], reference["end"]
-        found = Recalled(
-            "", start, end, version_id=reference.get("version_id"), label=reference.get("label", "")
-        )
+        version, label = reference.get("version_id"), reference.get("label", "")
+        span = partial(Recalled, start=start, end=end, version_id=version, label=label)
         if message := messages.get(reference["message_id"] or 0):
-            at, text = timezone.localtime(message.at), message.text[start:end]
-            name = names.get(found.version_id or 0, "")
-            found = replace(
-                found, text=text, message_id=message.id, role=message.role, at=at, source=name
+            found = span(
+                message.text[start:end],
+                message_id=message.id,
+                role=message.role,
+                at=message.at.astimezone(zone),
+                source=names.get(version or 0, ""),
             )
         elif file := files.get(reference["file_id"]):
-            text, source = file.text[start:end], _citation(file, start)
-            found = replace(found, text=text, file_id=file.pk, source=source)
+            found = span(file.text[start:end], file_id=file.pk, source=_citation(file, start))
+        else:
+            return None
         return found if found.text.strip() else None
 
     return [passage(each) for each in references]
