@@ -102,7 +102,7 @@ def signals(
     total, only_old, unseen, in_last = PRIOR, 0.0, 0.0, 0.0
     for term, found in zip(question.terms, index.occurrences(question.terms), strict=True):
         found = found[seen[found]]
-        weight = rarity(len(found), count)
+        weight = rarity(min(len(found), count), count)  # `found` counts repeats too.
         shared[found] += weight
         total += weight
         if term in last:

@@ -126,3 +126,10 @@ def test_the_first_day_of_the_calendar_is_no_trouble(chat):
     attach(say(chat, "Here it is.", "Thanks.")[0], "log.txt", ["Nothing."], searched=True)
     with timezone.override("Asia/Tokyo"):
         assert sent(chat, "What is 0001-01-01?") == ""
+
+
+def test_words_that_the_chat_repeats_endlessly_do_not_hide_a_look_back(chat):
+    say(chat, "The locker code is 7731.", "Noted.")
+    refrain = "harbour ferry cabin deck ticket quay "
+    history(chat, [(refrain * 15, refrain * 15)] * 60)
+    assert "7731" in sent(chat, f"Write a {refrain}note with the locker code in it.")
