@@ -26,6 +26,7 @@ def message(page, depth):
 
 
 def send(page, text):
+    page.wait_for_load_state()  # Until the scripts have run, Enter only starts a new line.
     composer(page).fill(text)
     composer(page).press("Enter")
 
