@@ -45,7 +45,7 @@ _GOING_BACK = re.compile(r"\b(?:go|going|come) back to\b")
 _ASKING = (
     r"(?:wh(?:at|en|ere|o|ich|y)s?|how|qu(?:el(?:le)?s?|and|i|oi|['’]est)|combien|comment|pourquoi"
     r"|que|quien|cual(?:es)?|donde|cuan[dt][oa]s?|w(?:as|ann|er|ie|o|elche[mnrs]?|arum)"
-    r"|tell|describe|explain|show|give|list|find|look|check|compare|draft|write|use"
+    r"|remind|tell|describe|explain|show|give|list|find|look|check|compare|draft|write|use"
     r"|(?:dis|dites|donne|montre|explique|decris|ecris)[sz]?|(?:di|da|muestra|explica)me|escribe"
     r"|sag|zeig|gib|erklar|schreib)\b"
 )
